@@ -64,6 +64,8 @@ pub struct TileKind {
     pub offset_px: Vec2,
     /// What a solid cell of this kind collides as.
     pub outlines: Vec<Outline>,
+    /// Overrides the rule of the layer.
+    pub is_solid: Option<bool>,
     /// Solid from above only.
     pub is_one_way: bool,
     pub is_sensor: bool,
@@ -83,6 +85,7 @@ impl TileKind {
             size_px: tile_px,
             offset_px: Vec2::ZERO,
             outlines: vec![Self::rectangle(Vec2::ZERO, tile_px)],
+            is_solid: None,
             is_one_way: false,
             is_sensor: false,
             occludes: true,

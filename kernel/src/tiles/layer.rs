@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::Cell;
+use super::{Cell, Solid};
 use crate::limits::MAX_MAP_CELLS;
 use crate::{Color, Result, error};
 
@@ -45,6 +45,10 @@ pub struct TileLayer {
     pub parallax: Vec2,
     pub tint: Color,
     pub is_visible: bool,
+    /// Which cells [`TileMap::cell`](super::TileMap::cell) makes solid. Changing it changes no cell by itself.
+    pub solid: Solid,
+    /// False keeps the rule for later, and makes nothing solid meanwhile.
+    pub collides: bool,
     first_chunk: IVec2,
     n_chunks: IVec2,
     chunks: Vec<Option<Box<Chunk>>>,
@@ -70,6 +74,8 @@ impl TileLayer {
             parallax: Vec2::ONE,
             tint: Color::WHITE,
             is_visible: true,
+            solid: Solid::Nothing,
+            collides: true,
             first_chunk,
             n_chunks,
             chunks: vec![None; n_chunks.x as usize * n_chunks.y as usize],
@@ -119,5 +125,44 @@ impl TileLayer {
         chunk.cells[within.y][within.x] = cell;
         self.revision = Revision::default();
         chunk.revision = self.revision;
+    }
+
+    /// Writes a run of cells from `first` to the right, a chunk at a time. Those outside the layer are dropped.
+    pub fn set_run(&mut self, first: IVec2, mut cells: &[Cell]) {
+        let revision = Revision::default();
+        let mut at = first;
+        while !cells.is_empty() {
+            let within = (at & (CHUNK_SIDE - 1)).as_usizevec2();
+            let (run, rest) = cells.split_at(cells.len().min(CHUNK_SIDE as usize - within.x));
+            if let Some(index) = self.chunk_index(Self::chunk_of(at))
+                && (self.chunks[index].is_some() || run.iter().any(|&cell| cell != Cell::EMPTY))
+            {
+                let chunk = self.chunks[index].get_or_insert_default();
+                chunk.cells[within.y][within.x..][..run.len()].copy_from_slice(run);
+                (chunk.revision, self.revision) = (revision, revision);
+            }
+            (at.x, cells) = (at.x.saturating_add(run.len() as i32), rest);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.chunks.fill(None);
+        self.revision = Revision::default();
+    }
+
+    /// The cells that hold a tile, by row and then column.
+    pub fn tiles(&self) -> impl Iterator<Item = (IVec2, Cell)> {
+        let [first, end] = self.chunk_range();
+        let bands = (first.y..end.y).flat_map(move |band| {
+            let chunks = (first.x..end.x).filter_map(move |x| Some((x, self.chunk(IVec2::new(x, band))?)));
+            (0..CHUNK_SIDE).flat_map(move |y| {
+                chunks
+                    .clone()
+                    .map(move |(x, chunk)| (IVec2::new(x, band) * CHUNK_SIDE + IVec2::Y * y, &chunk.cells[y as usize]))
+            })
+        });
+        bands
+            .flat_map(|(start, cells)| (0..).zip(cells).map(move |(x, &cell)| (start + IVec2::X * x, cell)))
+            .filter(|&(_, cell)| cell.id() != 0)
     }
 }

@@ -4,12 +4,14 @@
 
 mod kinds;
 mod layer;
+mod solid;
 
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 pub use self::kinds::{Cell, Outline, TileFrame, TileKind};
 pub use self::layer::{CHUNK_SIDE, Chunk, Revision, TileLayer};
+pub use self::solid::Solid;
 use crate::nodes::Sprite;
 use crate::{Aabb, Color, Pose};
 

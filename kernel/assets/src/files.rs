@@ -1,0 +1,183 @@
+//! The one seam to the disk.
+//!
+//! Invariant: whatever is read is a regular file whose real path, after every symbolic link, lies inside a root.
+//!
+//! A *game path* is `/`-separated and relative to the game's folder. It is tried in that folder, then in the second
+//! root, if there is one.
+
+use std::fs;
+use std::io::{ErrorKind, Read};
+use std::path::{Component, Path, PathBuf};
+
+use sente_kernel::{Code, Error, Result, error};
+use serde::de::DeserializeOwned;
+
+use crate::paths;
+
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
+#[derive(Clone, Debug)]
+struct Root {
+    real: PathBuf,
+    /// As the user spelled it, perhaps through a link.
+    given: PathBuf,
+}
+
+impl Root {
+    fn open(folder: &Path) -> Result<Self> {
+        let refuse = |cause: &dyn std::fmt::Display| error!(BadPath, "cannot open {}: {cause}", folder.display());
+        let real = folder.canonicalize().map_err(|cause| refuse(&cause))?;
+        if !real.is_dir() {
+            return Err(refuse(&"it is not a folder"));
+        }
+        Ok(Self { real, given: std::path::absolute(folder).map_err(|cause| refuse(&cause))? })
+    }
+
+    fn strip<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        path.strip_prefix(&self.real).or(path.strip_prefix(&self.given)).ok()
+    }
+
+    /// A game path has `..` only at its start, where it applies to a real path, so no link can bend it.
+    fn join(&self, path: &str) -> PathBuf {
+        let mut joined = self.real.clone();
+        for component in Path::new(path).components() {
+            if component == Component::ParentDir {
+                joined.pop();
+            } else {
+                joined.push(component);
+            }
+        }
+        joined
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Files {
+    /// The game's folder first.
+    roots: Vec<Root>,
+}
+
+impl Files {
+    pub fn new(game_dir: &Path, second_root: Option<&Path>) -> Result<Self> {
+        Ok(Self { roots: std::iter::once(game_dir).chain(second_root).map(Root::open).collect::<Result<_>>()? })
+    }
+
+    /// The real path of the game's folder.
+    pub fn game_dir(&self) -> &Path {
+        &self.roots[0].real
+    }
+
+    /// The game path of a reference in `from_file`, which is itself a game path, or `""` for a path from script.
+    /// The file need not exist.
+    pub fn resolve(&self, from_file: &str, reference: &str) -> Result<String> {
+        if reference.is_empty() || reference.contains('\0') {
+            return Err(error!(BadPath, "{reference:?} is not a path"));
+        }
+        let mut path = paths::join(from_file, reference);
+        if let Some(inside) = self.roots[0].strip(Path::new(&path)) {
+            return Ok(inside.to_string_lossy().replace('\\', "/"));
+        }
+        if paths::is_rooted(&path) {
+            let in_game = path.trim_start_matches('/');
+            // A disk path into the second root stays absolute, or a namesake in the game's folder would hide it.
+            if self.holds(Path::new(&path)) && (paths::has_drive(&path) || !self.roots[0].join(in_game).exists()) {
+                return Ok(path);
+            }
+            path = in_game.to_owned();
+        }
+        if paths::has_drive(&path) || self.candidates(&path).next().is_none() {
+            return Err(outside(reference, "is"));
+        }
+        Ok(path)
+    }
+
+    /// Whether [`read`](Self::read) would find a file.
+    pub fn exists(&self, path: &str) -> bool {
+        self.locate(path).is_ok()
+    }
+
+    pub fn read(&self, path: &str) -> Result<Vec<u8>> {
+        let refuse = |cause| error!(System, "cannot read {path}: {cause}");
+        let file = fs::File::open(self.locate(path)?).map_err(refuse)?;
+        let n_bytes = file.metadata().map_err(refuse)?.len();
+        if n_bytes > MAX_FILE_BYTES {
+            return Err(error!(Limit, "{path} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
+        }
+        let mut bytes = Vec::with_capacity(n_bytes as usize);
+        file.take(n_bytes).read_to_end(&mut bytes).map_err(refuse)?;
+        Ok(bytes)
+    }
+
+    /// UTF-8, or UTF-16 that starts with a byte order mark.
+    pub fn read_text(&self, path: &str) -> Result<String> {
+        let bytes = self.read(path)?;
+        let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if is_malformed {
+            let (line, column) = line_and_column(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
+            let error = error!(BadAsset, "this text is not valid {}; save the file as UTF-8", encoding.name());
+            return Err(error.at(path, line, column));
+        }
+        Ok(text.into_owned())
+    }
+
+    pub fn read_json<T: DeserializeOwned>(&self, path: &str) -> Result<T> {
+        serde_json::from_str(&self.read_text(path)?).map_err(|cause| {
+            let (line, column, message) = (cause.line(), cause.column(), cause.to_string());
+            let message = message.trim_end_matches(&format!(" at line {line} column {column}"));
+            Error::new(Code::BadAsset, message).at(path, line as u32, column as u32)
+        })
+    }
+
+    fn holds(&self, path: &Path) -> bool {
+        self.roots.iter().any(|root| root.strip(path).is_some())
+    }
+
+    fn candidates(&self, path: &str) -> impl Iterator<Item = PathBuf> {
+        self.roots.iter().map(move |root| root.join(path)).filter(|candidate| self.holds(candidate))
+    }
+
+    /// The real path of a regular file inside a root.
+    fn locate(&self, reference: &str) -> Result<PathBuf> {
+        let path = self.resolve("", reference)?;
+        for candidate in self.candidates(&path) {
+            return match candidate.canonicalize() {
+                Ok(real) if !self.holds(&real) => Err(outside(&path, "is a link to a place")),
+                Ok(real) if real.is_file() => Ok(real),
+                Ok(_) => Err(error!(BadPath, "{reference} is a folder or a device, not a file")),
+                Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => continue,
+                Err(cause) => Err(error!(BadPath, "cannot open {path}: {cause}")),
+            };
+        }
+        Err(match self.roots.iter().find_map(|root| self.in_other_case(root, &path)) {
+            Some(other) => error!(MissingAsset, "there is no {path}, but there is {other}: letter case matters"),
+            None => error!(MissingAsset, "there is no {path} in {}", self.game_dir().display()),
+        })
+    }
+
+    /// The path as the disk spells it, if only the case of its letters is wrong.
+    fn in_other_case(&self, root: &Root, path: &str) -> Option<String> {
+        let mut spelled = Vec::new();
+        for name in path.split('/') {
+            let folder = root.join(&spelled.join("/")).canonicalize().ok().filter(|folder| self.holds(folder))?;
+            let lowercase = name.to_lowercase();
+            let names = fs::read_dir(folder).ok()?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+            spelled.push(names.chain(["..".to_owned()]).filter(|other| other.to_lowercase() == lowercase).min()?);
+        }
+        Some(spelled.join("/")).filter(|spelled| spelled != path)
+    }
+}
+
+fn outside(path: &str, is: &str) -> Error {
+    error!(
+        BadPath,
+        "{path} {is} outside the game's folder; copy it in, or start the game with `sente --game DIR` from a folder \
+         that holds both"
+    )
+}
+
+/// Of a byte offset, both from 1. A line ends with `\n`.
+pub(crate) fn line_and_column(text: &str, offset: usize) -> (u32, u32) {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+    (before.matches('\n').count() as u32 + 1, before[line_start..].chars().count() as u32 + 1)
+}
