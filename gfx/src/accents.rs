@@ -63,7 +63,12 @@ impl Accents {
         self.0.remove(row);
     }
 
+    /// Whether [`at`](Self::at) has anything to add for this node.
     #[inline]
+    pub(crate) fn has(&self, row: Row) -> bool {
+        self.0.contains(row)
+    }
+
     pub(crate) fn at(&self, row: Row, now_s: f64, own: Blend, default: Blend) -> Accented {
         let blend = self.blend(row, own, default);
         let Some(accent) = self.0.get(row) else { return Accented { offset_px: Vec2::ZERO, flash: None, blend } };

@@ -48,12 +48,14 @@ impl<'a> Moment<'a> {
     }
 }
 
-/// Within 1e-5 rad, and exact at right angles. `libm`'s would cost more than all the rest of a sprite.
+/// Of a direction of any length. Within 1e-5 rad, and exact at right angles.
+/// `libm`'s would cost more than all the rest of a sprite.
 #[inline]
-pub(crate) fn angle_of(Rotation { cos, sin }: Rotation) -> f32 {
+pub(crate) fn angle_of(Vec2 { x: cos, y: sin }: Vec2) -> f32 {
     use std::f32::consts::{FRAC_PI_2, PI};
     let is_steep = sin.abs() > cos.abs();
-    let slope = if is_steep { cos / sin } else { sin / cos }.abs();
+    let (rise, run) = if is_steep { (cos, sin) } else { (sin, cos) };
+    let slope = rise.abs() / (run.abs() + f32::MIN_POSITIVE);
     let square = slope * slope;
     // Abramowitz and Stegun, 4.4.47.
     let series =
@@ -70,7 +72,7 @@ mod tests {
     fn the_quick_angle_agrees_with_the_rotation() {
         for step in -3141..=3141 {
             let angle = step as f32 / 1000.0;
-            assert!((angle_of(Rotation::from_angle(angle)) - angle).abs() < 2e-5, "{angle}");
+            assert!((angle_of(Vec2::from_angle(angle) * 0.3) - angle).abs() < 2e-5, "{angle}");
         }
     }
 }

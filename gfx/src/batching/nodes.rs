@@ -3,7 +3,7 @@
 use glam::Vec2;
 use sente_jobs::Jobs;
 use sente_kernel::nodes::{Blend, Column, Figure};
-use sente_kernel::{Aabb, Rotation, Row};
+use sente_kernel::{Color, Row};
 
 use super::order::{self, Content, Key, Run, float_key, integer_key};
 use crate::moment::{Moment, angle_of};
@@ -11,6 +11,7 @@ use crate::{Instance, Order};
 
 /// A node makes two quads at most, so an index into a batch fits 16 bits.
 const NODES_PER_BATCH: usize = 4096;
+const MANY_RUNS: usize = 256;
 
 /// Aligned so that workers on neighbouring batches share no cache line.
 #[derive(Default)]
@@ -18,7 +19,13 @@ const NODES_PER_BATCH: usize = 4096;
 struct Batch {
     quads: Vec<Instance>,
     runs: Vec<Run>,
-    n_nodes: usize,
+    spare_quads: Vec<Instance>,
+    spare_runs: Vec<Run>,
+    index: u16,
+    /// The key of the run that the next quad may join, and whether it multiplies.
+    open: (Key, bool),
+    open_start: usize,
+    n_flashes: usize,
 }
 
 #[derive(Default)]
@@ -39,13 +46,9 @@ impl Batches {
             let rows = in_order.chunks(NODES_PER_BATCH).nth(index).unwrap_or_default();
             batch[0].fill(index as u16, moment, rows, sizes);
         });
-        // Room for the worst case, so that what comes into view never allocates.
-        for runs in [&mut self.runs, &mut self.spare_runs] {
-            runs.clear();
-            runs.reserve(in_order.len());
-        }
+        [&mut self.runs, &mut self.spare_runs].into_iter().for_each(|runs| make_room(runs, in_order.len()));
         batches.iter().for_each(|batch| self.runs.extend_from_slice(&batch.runs));
-        self.n_nodes = batches.iter().map(|batch| batch.n_nodes).sum();
+        self.n_nodes = batches.iter().map(|batch| batch.quads.len() - batch.n_flashes).sum();
         order::sort(&mut self.runs, &mut self.spare_runs);
     }
 
@@ -56,71 +59,140 @@ impl Batches {
 }
 
 impl Batch {
-    fn fill(&mut self, batch: u16, moment: &Moment, rows: &[Row], sizes: &Column<Vec2>) {
-        let (mut quads, mut runs) = (std::mem::take(&mut self.quads), std::mem::take(&mut self.runs));
-        quads.clear();
-        quads.reserve(2 * rows.len());
-        runs.clear();
-        runs.reserve(rows.len());
-        let margin = Vec2::splat(if moment.settings.culls { 1.0 / moment.view.zoom } else { f32::INFINITY });
-        let shown = moment.view.bounds().grown(margin);
-        let looks = moment.looks;
-        let mut n_nodes = 0;
-        // The run that the next quad may join: its key, whether it multiplies, and its first quad.
-        let mut open = (Key::default(), false, 0);
-        let close = |runs: &mut Vec<Run>, (key, _, start): (Key, bool, usize), end: usize| {
-            if start < end {
-                runs.push(Run { key, content: Content::Quads { batch, start: start as u16, len: (end - start) as u16 } });
+    fn fill(&mut self, index: u16, moment: &Moment, rows: &[Row], sizes: &Column<Vec2>) {
+        [&mut self.quads, &mut self.spare_quads].into_iter().for_each(|quads| make_room(quads, 2 * rows.len()));
+        [&mut self.runs, &mut self.spare_runs].into_iter().for_each(|runs| make_room(runs, rows.len()));
+        (self.index, self.open_start, self.n_flashes) = (index, 0, 0);
+
+        // Slices of one known length need one bounds check between them, which halves the cost of a node.
+        let (sizes, looks, settings) = (sizes.as_slice(), moment.looks, moment.settings);
+        let n = sizes.len();
+        let ([from_pos, to_pos], [from_rotation, to_rotation], scales) = moment.transforms.drawn_columns();
+        let (from_pos, to_pos, scales) = (&from_pos[..n], &to_pos[..n], &scales[..n]);
+        let (from_rotation, to_rotation) = (&from_rotation[..n], &to_rotation[..n]);
+        let (alphas, figures) = (&looks.drawn_alphas()[..n], &looks.figure.as_slice()[..n]);
+        let (sprites, colors) = (&looks.sprite.as_slice()[..n], &looks.color.as_slice()[..n]);
+        let (blends, pivots) = (&looks.blend.as_slice()[..n], &looks.pivot.as_slice()[..n]);
+        let (layers, depths) = (&looks.layer.as_slice()[..n], &looks.depth.as_slice()[..n]);
+
+        let behind = 1.0 - moment.tick_blend;
+        let margin = if settings.culls { 1.0 / moment.view.zoom } else { f32::INFINITY };
+        let (view_center, view_reach) = (moment.view.center, moment.view.bounds().size() * 0.5 + margin);
+        let has_default_blend = settings.default_blend != Blend::Alpha;
+        let is_by_depth = settings.order == Order::Depth;
+        // The layer, depth and blend mode of the open run, while those alone decide whether a quad joins it.
+        let mut open_look = None;
+
+        for &row in rows {
+            let at = row.index();
+            let (alpha, figure) = (alphas[at], figures[at]);
+            if alpha == 0.0 {
+                continue;
             }
-        };
-        for &row in rows.iter().filter(|&&row| looks.drawn_alpha(row) != 0.0) {
-            let figure = looks.figure[row];
             if !matches!(figure, Figure::Box | Figure::Circle) {
-                let content = match figure {
-                    Figure::Text => Content::Text(row),
-                    Figure::Particles => Content::Particles(row),
-                    Figure::TileMap => Content::TileMap(row),
-                    _ => continue,
-                };
-                close(&mut runs, open, quads.len());
-                open.2 = quads.len();
-                runs.push(Run { key: key_of(moment, row), content });
+                self.add_other(moment, row, figure);
                 continue;
             }
 
-            let accented = moment.accented(row);
-            let size = sizes[row] * moment.transforms.scale(row);
-            let rotation = moment.rotation(row);
-            let (mut to_center, mut reach, mut angle) = ((0.5 - looks.pivot[row]) * size, size.abs() * 0.5, 0.0);
-            if rotation != Rotation::IDENTITY {
-                (to_center, reach) = (rotation.apply(to_center), Vec2::splat(reach.x + reach.y));
-                angle = angle_of(rotation);
+            let size = sizes[at] * scales[at];
+            let (mut to_center, mut reach, mut angle) = ((0.5 - pivots[at]) * size, size.abs() * 0.5, 0.0);
+            let [from, to] = [from_rotation[at], to_rotation[at]].map(|turn| Vec2::new(turn.cos, turn.sin));
+            if [from, to].map(bytemuck::cast::<_, u64>) != [bytemuck::cast::<_, u64>(Vec2::X); 2] {
+                let direction = to + (from - to) * behind;
+                (reach, angle) = (Vec2::splat(reach.element_sum()), angle_of(direction));
+                if to_center != Vec2::ZERO {
+                    to_center = direction.normalize_or(Vec2::X).rotate(to_center);
+                }
             }
-            let center = moment.pos(row) + to_center + accented.offset_px;
-            if !Aabb::around(center, reach).overlaps(&shown) {
+            let mut center = to_pos[at] + (from_pos[at] - to_pos[at]) * behind + to_center;
+            let (mut blend, mut flash) = (blends[at], None);
+            if has_default_blend || moment.accents.has(row) {
+                let accented = moment.accented(row);
+                (center, blend, flash) = (center + accented.offset_px, accented.blend, accented.flash);
+            }
+            if !(center - view_center).abs().cmplt(view_reach + reach).all() {
                 continue;
             }
 
-            let (key, multiplies) = (key_of(moment, row), accented.blend == Blend::Multiply);
-            if (key[0] != open.0[0]) | (key[1] != open.0[1]) | (key[2] != open.0[2]) | (multiplies != open.1) {
-                close(&mut runs, open, quads.len());
-                open = (key, multiplies, quads.len());
+            let look = Some((layers[at], depths[at].to_bits(), blend));
+            if look != open_look {
+                self.open_run(key_of(moment, row), blend == Blend::Multiply);
+                open_look = look.filter(|_| is_by_depth);
             }
-            let color = moment.color(row);
-            let quad = match looks.sprite[row] {
+            let color = if alpha == 1.0 { colors[at] } else { colors[at].faded(alpha) };
+            let quad = match sprites[at] {
                 Some(sprite) => Instance::sprite(center, size, color, sprite),
                 None if figure == Figure::Circle => Instance::ellipse(center, size, color),
                 None => Instance::rectangle(center, size, color),
             };
-            let quad = quad.turned(angle).blended(accented.blend);
-            quads.push(quad);
-            if let Some(flash) = accented.flash {
-                quads.push(quad.silhouette(flash.faded(color.to_unit()[3])));
+            self.quads.push(quad.turned(angle).blended(blend));
+            if let Some(flash) = flash {
+                self.add_flash(flash);
             }
-            n_nodes += 1;
         }
-        close(&mut runs, open, quads.len());
-        *self = Self { quads, runs, n_nodes };
+        self.close_run();
+        if is_by_depth && self.runs.len() > MANY_RUNS {
+            self.merge_runs();
+        }
+    }
+
+    /// Where nodes of a few layers were made in turn, this leaves a few runs, and does so in parallel.
+    fn merge_runs(&mut self) {
+        order::sort(&mut self.runs, &mut self.spare_runs);
+        let (quads, runs) = (std::mem::take(&mut self.quads), std::mem::take(&mut self.runs));
+        (self.quads, self.runs) = (std::mem::take(&mut self.spare_quads), std::mem::take(&mut self.spare_runs));
+        self.runs.clear();
+        self.open_start = 0;
+        for run in &runs {
+            if let Content::Quads { start, len, .. } = run.content {
+                let quads = &quads[start.into()..][..len.into()];
+                self.open_run(run.key, quads[0].multiplies());
+                quads.iter().for_each(|&quad| self.quads.push(quad));
+            } else {
+                self.close_run();
+                self.runs.push(*run);
+            }
+        }
+        self.close_run();
+        (self.spare_quads, self.spare_runs) = (quads, runs);
+    }
+
+    /// For a node whose quads another job writes.
+    #[inline(never)]
+    fn add_other(&mut self, moment: &Moment, row: Row, figure: Figure) {
+        let content = match figure {
+            Figure::Text => Content::Text(row),
+            Figure::Particles => Content::Particles(row),
+            Figure::TileMap => Content::TileMap(row),
+            _ => return,
+        };
+        self.close_run();
+        self.runs.push(Run { key: key_of(moment, row), content });
+    }
+
+    #[cold]
+    fn add_flash(&mut self, flash: Color) {
+        let quad = self.quads[self.quads.len() - 1];
+        self.quads.push(quad.silhouette(flash.faded(quad.color.to_unit()[3])));
+        self.n_flashes += 1;
+    }
+
+    #[inline]
+    fn open_run(&mut self, key: Key, multiplies: bool) {
+        if (key, multiplies) != self.open {
+            self.close_run();
+            self.open = (key, multiplies);
+        }
+    }
+
+    #[inline]
+    fn close_run(&mut self) {
+        let start = std::mem::replace(&mut self.open_start, self.quads.len());
+        if start < self.quads.len() {
+            let content =
+                Content::Quads { batch: self.index, start: start as u16, len: (self.quads.len() - start) as u16 };
+            self.runs.push(Run { key: self.open.0, content });
+        }
     }
 }
 
@@ -132,4 +204,10 @@ fn key_of(moment: &Moment, row: Row) -> Key {
         Order::Y => [layer, depth, float_key(moment.pos(row).y)],
         Order::Ranked => [integer_key(0), 0, moment.settings.ranks.get(row.index()).map_or(u32::MAX, |&rank| rank)],
     }
+}
+
+/// Empties a buffer and sizes it for the worst case, so that what comes into view never allocates.
+fn make_room<T>(buffer: &mut Vec<T>, len: usize) {
+    buffer.clear();
+    buffer.reserve(len);
 }

@@ -38,7 +38,10 @@ pub(super) fn sort(runs: &mut Vec<Run>, spare: &mut Vec<Run>) {
         return;
     }
     let first = runs[0];
-    let differences = runs.iter().fold([0; 3], |bits, run| [0, 1, 2].map(|at| bits[at] | run.key[at] ^ first.key[at]));
+    let mut differences = [0; 3];
+    for run in runs.iter() {
+        (0..3).for_each(|word| differences[word] |= run.key[word] ^ first.key[word]);
+    }
     spare.resize(runs.len(), first);
     for (word, mut unsorted) in differences.into_iter().enumerate().rev() {
         while unsorted != 0 {
@@ -74,7 +77,9 @@ mod tests {
         for len in [0, 1, 2, 3, 50, 3000] {
             let depths = [-1e9, -2.5, -0.0, 0.0, 1e-9, 1.0, 7.0];
             let mut places: Vec<_> = (0..len)
-                .map(|at| (rng.below(5) as i32 - 2, depths[rng.below(7)], rng.range(-9.0, 9.0).round() as f32 * 0.7, at))
+                .map(|at| {
+                    (rng.below(5) as i32 - 2, depths[rng.below(7)], rng.range(-9.0, 9.0).round() as f32 * 0.7, at)
+                })
                 .collect();
             let run = |&(layer, depth, y, at): &(i32, f32, f32, u32)| Run {
                 key: [integer_key(layer), float_key(depth), float_key(y)],

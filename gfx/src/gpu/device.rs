@@ -59,7 +59,10 @@ impl Gpu {
             ..Default::default()
         };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
-            error!(Gpu, "found no GPU; install a driver (on Linux, mesa-vulkan-drivers needs no GPU) or pass --gpu none")
+            error!(
+                Gpu,
+                "found no GPU; install a driver (on Linux, mesa-vulkan-drivers needs no GPU) or pass --gpu none"
+            )
         })?;
 
         let mut wanted = wgpu::Features::MAPPABLE_PRIMARY_BUFFERS;
@@ -96,7 +99,12 @@ impl Gpu {
     }
 
     pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     /// More than one layer makes an array.

@@ -69,7 +69,8 @@ impl Flight {
         if let Some(Stopwatch { queries: query_set, .. }) = &self.stopwatch {
             // An empty pass, since not every device can write a timestamp outside one.
             let (beginning_of_pass_write_index, end_of_pass_write_index) = (Some(0), None);
-            let writes = wgpu::ComputePassTimestampWrites { query_set, beginning_of_pass_write_index, end_of_pass_write_index };
+            let writes =
+                wgpu::ComputePassTimestampWrites { query_set, beginning_of_pass_write_index, end_of_pass_write_index };
             encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes: Some(writes) });
         }
         let Some(copy) = &self.copy else { return &self.mapped };

@@ -39,6 +39,7 @@ pub struct Drawn {
     pub gpu_ns: Option<u64>,
     /// Sprites, shapes, tiles and glyphs.
     pub sprites: usize,
+    /// Live, whether in view or not.
     pub particles: usize,
     pub lights: usize,
     pub shadow_segments: usize,
@@ -158,7 +159,14 @@ impl Renderer {
         result
     }
 
-    fn render(&mut self, target: &wgpu::TextureView, stage: &Stage, core: &Core, jobs: &Jobs, drawn: &mut Drawn) -> Result<()> {
+    fn render(
+        &mut self,
+        target: &wgpu::TextureView,
+        stage: &Stage,
+        core: &Core,
+        jobs: &Jobs,
+        drawn: &mut Drawn,
+    ) -> Result<()> {
         let (gpu, list, flight) = (&self.gpu, &stage.draw_list, &mut self.flights[0]);
         // Retiring finished work is the CPU's time, and must not pass for waiting.
         submitting(|| gpu.device.poll(wgpu::PollType::Poll)).map_err(gpu_error)?;
@@ -196,7 +204,8 @@ impl Renderer {
         });
         self.flights.rotate_left(1);
 
-        (drawn.sprites, drawn.particles, drawn.draw_calls) = (list.counts.sprites, list.counts.particles, list.draws.len());
+        (drawn.sprites, drawn.particles, drawn.draw_calls) =
+            (list.counts.sprites, stage.particles.n_live(), list.draws.len());
         (drawn.lights, drawn.shadow_segments) = (stage.lights.n_drawn(), stage.lights.n_shadow_segments());
         Ok(())
     }

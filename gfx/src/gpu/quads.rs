@@ -39,7 +39,8 @@ impl QuadPass {
             has_dynamic_offset,
             min_binding_size: None,
         };
-        let texture = |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
+        let texture =
+            |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
         let types = [
             uniform(false),
             uniform(true),
@@ -50,7 +51,8 @@ impl QuadPass {
         let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
         let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
         let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        let layout =
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
         let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &[Some(&layout)],
             ..Default::default()
@@ -93,7 +95,11 @@ impl QuadPass {
             let resources = [slot(), slot(), pages, directory, BindingResource::Sampler(&self.sampler)];
             let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
             let entries: Vec<_> = (0..).zip(resources).map(entry).collect();
-            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &self.layout, entries: &entries })
+            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout: &self.layout,
+                entries: &entries,
+            })
         });
     }
 

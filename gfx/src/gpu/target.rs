@@ -36,7 +36,8 @@ impl Screen {
         let unusable = || error!(Gpu, "{} cannot draw 8-bit colour to this window", gpu.adapter.get_info().name);
         let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unusable)?;
         let is_plain = |format: &TextureFormat| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm);
-        config.format = surface.get_capabilities(&gpu.adapter).formats.into_iter().find(is_plain).ok_or_else(unusable)?;
+        config.format =
+            surface.get_capabilities(&gpu.adapter).formats.into_iter().find(is_plain).ok_or_else(unusable)?;
         config.present_mode = wgpu::PresentMode::AutoVsync;
         Ok(Self { window, surface, config, is_configured: false })
     }

@@ -24,8 +24,8 @@ fn set(scene: &mut Scene, row: Row, property: Property, value: f32) {
 #[test]
 fn order_is_layer_then_depth_then_y_then_creation() {
     let mut scene = Scene::new(16, 16);
-    let [red, green, blue] = [(RED, 9.0), (GREEN, 8.0), (BLUE, 7.0)]
-        .map(|(color, y)| scene.spawn(Figure::Box, [8.0, y], [10.0; 2], color));
+    let [red, green, blue] =
+        [(RED, 9.0), (GREEN, 8.0), (BLUE, 7.0)].map(|(color, y)| scene.spawn(Figure::Box, [8.0, y], [10.0; 2], color));
     assert_eq!(scene.picture().at(8, 8), BLUE);
     scene.world.stage.settings.order = Order::Y;
     assert_eq!(scene.picture().at(8, 8), RED);
@@ -169,7 +169,8 @@ fn a_flash_covers_the_picture_and_a_shake_moves_only_the_picture() {
 fn the_background_repeats_and_scrolls_by_its_parallax() {
     let mut scene = Scene::new(16, 16);
     let sprite = scene.image(2, 2, |x, y| QUARTERS[(2 * y + x) as usize]);
-    scene.world.stage.settings.background = Some(Background { sprite, parallax: 0.5, scale: 2.0, y_px: 0.0, tint: WHITE });
+    scene.world.stage.settings.background =
+        Some(Background { sprite, parallax: 0.5, scale: 2.0, y_px: 0.0, tint: WHITE });
     for (camera_x, first) in [(0.0, RED), (4.0, GREEN), (-80_000.0, RED)] {
         scene.world.core.camera.set_center(Vec2::new(camera_x, 0.0), Motion::Teleport);
         let picture = scene.picture();
@@ -198,7 +199,8 @@ fn a_moving_sprite_glides_at_144_hz_and_never_shows_on_its_way_to_a_teleport() {
         let mut xs = Vec::new();
         for _ in 0..144 {
             scene.advance(1.0 / 144.0, |core| {
-                let (step, motion) = if core.clock.tick() == 50 { (500.0, Motion::Teleport) } else { (2.0, Motion::Glide) };
+                let (step, motion) =
+                    if core.clock.tick() == 50 { (500.0, Motion::Teleport) } else { (2.0, Motion::Glide) };
                 core.nodes.set_pos(row, core.nodes.pos(row) + Vec2::X * step, motion);
             });
             scene.draw().unwrap();
@@ -233,12 +235,33 @@ fn a_crowd_is_culled_and_draws_the_same_on_any_number_of_workers() {
 }
 
 #[test]
+fn interleaved_depths_and_blend_modes_keep_their_order_in_a_crowd() {
+    let mut scene = Scene::on(Backend::None, 64, 64);
+    let mut rng = Rng::new(5);
+    let mut wanted = Vec::new();
+    for at in 0..10_000 {
+        let row = scene.spawn(Figure::Box, [8.0; 2], [2.0; 2], Color::from_packed(at));
+        let (depth, multiplies) = (rng.below(3), rng.below(50) == 0);
+        set(&mut scene, row, Property::Depth, depth as f32);
+        scene.world.core.nodes.looks.blend[row] = if multiplies { Blend::Multiply } else { Blend::Add };
+        wanted.push((depth, at, multiplies));
+    }
+    wanted.sort_unstable();
+    scene.draw().unwrap();
+    let (list, sources) = (&scene.world.stage.draw_list, scene.world.stage.sources());
+    let quads = list.pieces.iter().flat_map(|piece| sources.quads(piece).unwrap());
+    let modes = list.draws.iter().flat_map(|draw| draw.quads.clone().map(|_| draw.multiplies));
+    assert!(quads.map(|quad| quad.color.packed()).zip(modes).eq(wanted.iter().map(|&(_, at, mode)| (at, mode))));
+}
+
+#[test]
 fn extreme_values_draw_without_an_error() {
     let mut scene = Scene::new(16, 16);
     let sprite = scene.image(1, 1, |_, _| RED);
-    for (figure, value) in [Figure::Box, Figure::Circle, Figure::Text].into_iter().flat_map(|figure| {
-        [0.0, 1e-30, -1.0, 1e9, -1e9].map(|value| (figure, value))
-    }) {
+    for (figure, value) in [Figure::Box, Figure::Circle, Figure::Text]
+        .into_iter()
+        .flat_map(|figure| [0.0, 1e-30, -1.0, 1e9, -1e9].map(|value| (figure, value)))
+    {
         let row = scene.spawn(figure, [8.0; 2], [value; 2], WHITE);
         scene.world.stage.texts.set_string(&mut scene.world.core.nodes, row, "A").unwrap();
         set(&mut scene, row, Property::Scale, value);

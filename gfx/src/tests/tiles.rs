@@ -107,10 +107,18 @@ fn layers_and_backdrops_have_depth_offset_tint_and_parallax() {
     (tiles.layers[0].tint, tiles.layers[0].depth, tiles.layers[0].offset_px) = (RED, 2.0, Vec2::splat(8.0));
     (tiles.layers[1].tint, tiles.layers[1].parallax) = (GREEN, Vec2::new(0.5, 1.0));
     let (offset_px, parallax) = (Vec2::new(0.0, 10.0), Vec2::ONE);
-    tiles.backdrops.push(Backdrop { sprite: blue, offset_px, parallax, repeats: [true, false], tint: WHITE, depth: 1.0 });
+    tiles.backdrops.push(Backdrop {
+        sprite: blue,
+        offset_px,
+        parallax,
+        repeats: [true, false],
+        tint: WHITE,
+        depth: 1.0,
+    });
     let picture = scene.picture();
     // The view's centre is 32 px from the parallax origin, so the green tile is 16 px to the right.
-    let wanted = [((4, 4), BLACK), ((16, 4), GREEN), ((20, 12), RED), ((28, 12), BLUE), ((63, 13), BLUE), ((63, 14), BLACK)];
+    let wanted =
+        [((4, 4), BLACK), ((16, 4), GREEN), ((20, 12), RED), ((28, 12), BLUE), ((63, 13), BLUE), ((63, 14), BLACK)];
     assert_eq!(wanted.map(|((x, y), _)| ((x, y), picture.at(x, y))), wanted);
     map(&mut scene, row).layers[0].is_visible = false;
     assert_eq!(scene.picture().at(20, 20), BLACK);

@@ -135,7 +135,9 @@ impl Texts {
 
 fn check_length(string: &str) -> Result<()> {
     match string.len() {
-        len if len > MAX_TEXT_BYTES => Err(error!(Limit, "a text of {len} bytes is past the limit of {MAX_TEXT_BYTES}")),
+        len if len > MAX_TEXT_BYTES => {
+            Err(error!(Limit, "a text of {len} bytes is past the limit of {MAX_TEXT_BYTES}"))
+        }
         _ => Ok(()),
     }
 }

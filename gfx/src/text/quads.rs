@@ -46,7 +46,8 @@ impl Texts {
         while !self.try_fill(moment, pixel_ratio) && self.budget.n_sizes_dropped < SCALED_LINE_PX.len() - 1 {
             self.glyphs.clear();
             if std::mem::replace(&mut was_empty, true) {
-                self.budget = Budget { n_sizes_dropped: self.budget.n_sizes_dropped + 2, n_frames_left: N_COARSE_FRAMES };
+                self.budget =
+                    Budget { n_sizes_dropped: self.budget.n_sizes_dropped + 2, n_frames_left: N_COARSE_FRAMES };
             }
         }
     }
@@ -79,7 +80,12 @@ impl Typesetter<'_> {
         let accented = moment.accented(row);
         // From lines to the world.
         let (rotation, scale) = (moment.rotation(row), moment.transforms.scale(row) * font_px);
-        let mut pose = Pose { pos: moment.pos(row) + accented.offset_px, rotation, scale, angle: angle_of(rotation) };
+        let mut pose = Pose {
+            pos: moment.pos(row) + accented.offset_px,
+            rotation,
+            scale,
+            angle: angle_of(rotation.apply(Vec2::X)),
+        };
         let shown = view.bounds().grown(Vec2::splat(2.0 * scale.abs().max_element()));
         if !Aabb::around(pose.pos, Vec2::splat((layout.size * scale).abs().element_sum())).overlaps(&shown) {
             return Some(());
@@ -113,7 +119,8 @@ impl Typesetter<'_> {
             if is_crisp {
                 let steps = (pen.x * wanted_px * f32::from(N_PHASES)).round_ties_even() as i32;
                 phase = steps.rem_euclid(N_PHASES.into()) as u8;
-                pen = Vec2::new(steps.div_euclid(N_PHASES.into()) as f32, (pen.y * wanted_px).round_ties_even()) / wanted_px;
+                pen = Vec2::new(steps.div_euclid(N_PHASES.into()) as f32, (pen.y * wanted_px).round_ties_even())
+                    / wanted_px;
             }
             let pen = pose.to_world(pen);
             if !shown.contains(pen) {

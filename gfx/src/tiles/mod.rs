@@ -87,7 +87,8 @@ impl Scenery {
         let patch = self.next_patch();
         let area = Aabb::around(center, view.size_px * 0.5 / background.scale);
         self.patches[patch].cover_with_picture(background.sprite, [true; 2], area);
-        let space = Space { axes: Vec2::AXES.map(|axis| axis * background.scale), center, tint: background.tint, paint: 0 };
+        let space =
+            Space { axes: Vec2::AXES.map(|axis| axis * background.scale), center, tint: background.tint, paint: 0 };
         self.shown.push(Shown { map: None, depth: 0.0, patch: patch as u32, space, multiplies: false });
     }
 
@@ -98,7 +99,8 @@ impl Scenery {
         let view_half = moment.view.bounds().size() * 0.5 / scale.abs();
         let is_drawn = color.0[3] > 0 && view_center.is_finite() && view_half.is_finite();
 
-        let backdrops = map.backdrops.iter().map(|it| (Part::Backdrop(it), it.offset_px, it.parallax, it.tint, it.depth));
+        let backdrops =
+            map.backdrops.iter().map(|it| (Part::Backdrop(it), it.offset_px, it.parallax, it.tint, it.depth));
         let layers = map.layers.iter().map(|it| (Part::Layer(it), it.offset_px, it.parallax, it.tint, it.depth));
         for (part, offset_px, parallax, tint, depth) in backdrops.chain(layers) {
             let index = self.next_patch();

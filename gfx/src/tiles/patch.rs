@@ -67,7 +67,8 @@ impl Patch {
         });
 
         let chunk_px = map.tile_px * CHUNK_SIDE as f32;
-        let corners = [(area.min - tileset.reach_px.max) / chunk_px, (area.max - tileset.reach_px.min) / chunk_px + 1.0];
+        let corners =
+            [(area.min - tileset.reach_px.max) / chunk_px, (area.max - tileset.reach_px.min) / chunk_px + 1.0];
         let [first, end] = layer.chunk_range();
         let chunks = corners.map(|corner| corner.floor().as_ivec2().clamp(first, end));
         let same_window = self.built.filter(|built| built.chunks == chunks);
