@@ -25,6 +25,3 @@ pub use instance::Instance;
 pub use settings::{Background, Order, Settings};
 pub use stage::{Stage, add_frame_jobs, add_tick_jobs};
 pub use text::{Align, DEFAULT_FONT_PX, MAX_TEXT_BYTES, Text, Texts};
-#[cfg(test)]
-#[path = "/tmp/standin/bench.rs"]
-mod bench;
