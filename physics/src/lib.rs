@@ -1,0 +1,203 @@
+//! Colliders, queries, movers and sensors, as jobs over the kernel's columns. Knows nothing of script.
+//!
+//! There is one collider table, one filter and one contact stream. Tiles collide straight from their maps.
+//!
+//! Invariant: results depend neither on the number of workers nor on the layout of any cache, so a restored world goes
+//! on exactly as the saved one would have.
+
+mod batches;
+mod broad;
+mod collider;
+mod colliders;
+mod contacts;
+pub mod controls;
+mod geometry;
+mod movers;
+mod queries;
+mod rows;
+mod scene;
+mod sensors;
+#[cfg(test)]
+mod tests;
+mod tiles;
+pub mod zones;
+
+use glam::Vec2;
+use sente_jobs::{Graph, Has, Jobs, job};
+use sente_kernel::{Core, Nodes, Row};
+use serde::{Deserialize, Serialize};
+
+pub use self::batches::{HIT_STRIDE, Probe};
+pub use self::collider::{BodyKind, Collider, Filter, Footing};
+pub use self::colliders::Colliders;
+pub use self::contacts::{Contact, Contacts, Phase};
+use self::controls::Controllers;
+pub use self::geometry::{Form, MAX_POLYGON_POINTS, Shape};
+use self::movers::Movers;
+pub use self::queries::{Feeler, Hit, Search};
+pub use self::scene::Scene;
+use self::tiles::Tiles;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Gravity {
+    pub px_s2: Vec2,
+    pub is_paused: bool,
+}
+
+impl Default for Gravity {
+    fn default() -> Self {
+        Self { px_s2: Vec2::new(0.0, 2000.0), is_paused: false }
+    }
+}
+
+impl Gravity {
+    fn acting(self) -> Vec2 {
+        if self.is_paused { Vec2::ZERO } else { self.px_s2 }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Physics {
+    gravity: Gravity,
+    pub colliders: Colliders,
+    pub controllers: Controllers,
+    pub contacts: Contacts,
+    #[serde(skip)]
+    tiles: Tiles,
+    #[serde(skip)]
+    movers: Movers,
+}
+
+impl Physics {
+    pub fn n_bodies(&self) -> usize {
+        self.colliders.iter().filter(|(_, collider)| collider.kind.is_some()).count()
+    }
+
+    /// Call at once when a node is removed or parked. The next contact pass ends its contacts.
+    pub fn remove_node(&mut self, row: Row) {
+        self.colliders.remove(row);
+        self.controllers.table.remove(row);
+        self.controllers.shoves.remove(row);
+        self.contacts.removed.insert(row);
+    }
+
+    pub fn gravity(&self) -> Gravity {
+        self.gravity
+    }
+
+    pub fn set_gravity(&mut self, gravity: Gravity) {
+        if std::mem::replace(&mut self.gravity, gravity).acting() != gravity.acting() {
+            self.colliders.wake_all();
+        }
+    }
+
+    #[inline]
+    fn sync(&mut self, nodes: &mut Nodes, jobs: &Jobs) {
+        self.colliders.sync(&mut nodes.transforms, &nodes.tree, &nodes.size, jobs);
+    }
+
+    /// The world for queries, with everything that the game has written so far.
+    #[inline]
+    pub fn scene<'a>(&'a mut self, core: &'a mut Core, jobs: &Jobs) -> (Scene<'a>, &'a Nodes) {
+        self.sync(&mut core.nodes, jobs);
+        self.colliders.settle();
+        self.tiles.sync(&core.tilemaps, &core.nodes.transforms, &core.nodes.slots, &self.colliders);
+        (Scene { colliders: &self.colliders, tiles: &self.tiles, maps: &core.tilemaps }, &core.nodes)
+    }
+
+    /// 0 for all but dynamic bodies.
+    pub fn mass_kg(&mut self, nodes: &mut Nodes, jobs: &Jobs, row: Row) -> f32 {
+        self.sync(nodes, jobs);
+        self.colliders.get(row).filter(|body| body.is_dynamic()).map_or(0.0, Collider::mass_kg)
+    }
+
+    pub fn apply_impulse(&mut self, nodes: &mut Nodes, jobs: &Jobs, row: Row, kg_px_s: Vec2) {
+        let mass_kg = self.mass_kg(nodes, jobs, row);
+        if mass_kg > 0.0 {
+            self.colliders.add_velocity(row, kg_px_s / mass_kg);
+        }
+    }
+
+    pub fn is_asleep(&mut self, nodes: &mut Nodes, jobs: &Jobs, row: Row) -> bool {
+        self.sync(nodes, jobs);
+        self.colliders.get(row).is_some_and(|body| body.is_asleep)
+    }
+
+    /// Stops a body where it is, even in mid-air, until something wakes it.
+    pub fn freeze(&mut self, nodes: &mut Nodes, jobs: &Jobs, row: Row) {
+        self.sync(nodes, jobs);
+        self.colliders.set_velocity(row, Vec2::ZERO);
+        self.colliders.put_to_sleep(row, true);
+    }
+}
+
+/// Controls, then kinematic bodies and movers.
+pub fn add_mover_jobs<W: Has<Core> + Has<Physics> + 'static>(graph: &mut Graph<W>) {
+    job!(*graph, "controls", |_jobs,
+                              controllers: &mut Physics.controllers,
+                              colliders: &mut Physics.colliders,
+                              nodes: &mut Core.nodes,
+                              input: &Core.input| {
+        controllers.step(colliders, nodes, input);
+    });
+    job!(*graph, "plan movers", |jobs,
+                                 movers: &mut Physics.movers,
+                                 colliders: &mut Physics.colliders,
+                                 tiles: &mut Physics.tiles,
+                                 gravity: &Physics.gravity,
+                                 transforms: &mut Core.nodes.transforms,
+                                 tree: &Core.nodes.tree,
+                                 sizes: &Core.nodes.size,
+                                 slots: &Core.nodes.slots,
+                                 maps: &Core.tilemaps| {
+        colliders.sync(transforms, tree, sizes, jobs);
+        tiles.sync(maps, transforms, slots, colliders);
+        movers.plan(colliders, (tiles, maps), (transforms, tree), gravity.acting());
+    });
+    job!(*graph, "slide movers", |jobs,
+                                  movers: &mut Physics.movers,
+                                  colliders: &Physics.colliders,
+                                  tiles: &Physics.tiles,
+                                  gravity: &Physics.gravity,
+                                  maps: &Core.tilemaps| {
+        movers.slide(Scene { colliders, tiles, maps }, gravity.acting(), jobs);
+    });
+    job!(*graph, "place movers", |_jobs,
+                                  movers: &Physics.movers,
+                                  colliders: &mut Physics.colliders,
+                                  contacts: &mut Physics.contacts,
+                                  transforms: &mut Core.nodes.transforms,
+                                  tree: &Core.nodes.tree| {
+        movers.apply(colliders, transforms, tree, &mut contacts.found);
+    });
+}
+
+/// Sensors and zones, then the contact events. Run after the mover jobs, once transforms have propagated.
+pub fn add_contact_jobs<W: Has<Core> + Has<Physics> + 'static>(graph: &mut Graph<W>) {
+    job!(*graph, "follow movers", |jobs,
+                                   colliders: &mut Physics.colliders,
+                                   tiles: &mut Physics.tiles,
+                                   transforms: &mut Core.nodes.transforms,
+                                   tree: &Core.nodes.tree,
+                                   sizes: &Core.nodes.size,
+                                   slots: &Core.nodes.slots,
+                                   maps: &Core.tilemaps| {
+        colliders.sync_followers(transforms, tree, sizes, jobs);
+        let were_changed = std::mem::take(&mut tiles.is_changed);
+        tiles.sync(maps, transforms, slots, colliders);
+        if were_changed || tiles.is_changed {
+            Contacts::recheck_tiles(colliders, tiles.maps.iter().any(|map| map.has_sensors));
+        }
+        colliders.settle();
+    });
+    job!(*graph, "sensors", |jobs,
+                             contacts: &mut Physics.contacts,
+                             colliders: &Physics.colliders,
+                             tiles: &Physics.tiles,
+                             maps: &Core.tilemaps| {
+        contacts.find_overlaps(Scene { colliders, tiles, maps }, jobs);
+    });
+    job!(*graph, "contacts", |_jobs, contacts: &mut Physics.contacts, colliders: &mut Physics.colliders| {
+        contacts.merge(colliders);
+    });
+}

@@ -1,0 +1,185 @@
+//! A uniform grid, built at once by counting sort.
+//!
+//! Shapes are split by size into tiers, each with cells that fit its largest shape, so a shape is listed once: in the
+//! cell of its top-left corner. Rows of cells are hashed into a table that grows with the number of shapes, however
+//! far apart they are, and the cells of a row stay side by side in it.
+
+use glam::{IVec2, Vec2};
+use sente_kernel::{Aabb, Row};
+
+use super::corridor::floor;
+use super::{Corridor, Traits};
+
+/// Tier `n` holds shapes under 16·4ⁿ px, and the last holds all the rest.
+const N_TIERS: usize = 14;
+const MIN_CELL_PX: f32 = 32.0;
+const CELLS_PER_RUN: i32 = 8;
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub bounds: Aabb,
+    pub traits: Traits,
+    pub row: Row,
+    /// The entry is stale once its row has another.
+    pub stamp: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Tier {
+    traits: Traits,
+    bounds: Aabb,
+    largest: Vec2,
+    cells_per_px: f32,
+    limits: [IVec2; 2],
+    n_entries: u32,
+    first_bucket: u32,
+    bucket_mask: u32,
+}
+
+impl Tier {
+    const EMPTY: Self = Self {
+        traits: Traits::NONE,
+        bounds: Aabb::EMPTY,
+        largest: Vec2::ZERO,
+        cells_per_px: 0.0,
+        limits: [IVec2::ZERO; 2],
+        n_entries: 0,
+        first_bucket: 0,
+        bucket_mask: 0,
+    };
+
+    #[inline]
+    fn index_for(size: Vec2) -> usize {
+        let exponent = (size.max_element().to_bits() >> 23).saturating_sub(127 + 2);
+        (exponent as usize / 2).min(N_TIERS - 1)
+    }
+
+    #[inline]
+    fn cell(&self, point: Vec2) -> IVec2 {
+        IVec2::new(floor(point.x * self.cells_per_px), floor(point.y * self.cells_per_px))
+    }
+
+    /// Within the tier.
+    #[inline]
+    fn bucket(&self, x: i32, y: i32) -> u32 {
+        let row_start = (u64::from((y as u32).wrapping_mul(0x9e37_79b1)) * u64::from(self.bucket_mask + 1)) >> 32;
+        (row_start as u32).wrapping_add(x as u32) & self.bucket_mask
+    }
+}
+
+#[derive(Default)]
+pub struct Grid {
+    tiers: Vec<Tier>,
+    /// Where each bucket's entries start, and one more for the end.
+    starts: Vec<u32>,
+    entries: Vec<Entry>,
+}
+
+impl Grid {
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn clear(&mut self) {
+        self.tiers.clear();
+        self.entries.clear();
+    }
+
+    /// Entries of one bucket keep their order. `buckets` is scratch.
+    pub fn build(&mut self, entries: &[Entry], buckets: &mut Vec<u32>) {
+        let mut tiers = [Tier::EMPTY; N_TIERS];
+        for entry in entries {
+            let tier = &mut tiers[Tier::index_for(entry.bounds.size())];
+            tier.traits = tier.traits.union(entry.traits);
+            tier.bounds = tier.bounds.union(&entry.bounds);
+            tier.largest = tier.largest.max(entry.bounds.size());
+            tier.n_entries += 1;
+        }
+        self.clear();
+        self.tiers.reserve(N_TIERS);
+        let mut n_buckets = 0;
+        for (index, tier) in tiers.iter_mut().enumerate().filter(|(_, tier)| tier.n_entries > 0) {
+            tier.cells_per_px = 1.0 / ((16u32 << (2 * index)) as f32).max(MIN_CELL_PX);
+            tier.limits = [tier.cell(tier.bounds.min), tier.cell(tier.bounds.max)];
+            tier.first_bucket = n_buckets;
+            tier.bucket_mask = (2 * tier.n_entries).next_power_of_two() - 1;
+            n_buckets += tier.bucket_mask + 1;
+            self.tiers.push(*tier);
+        }
+
+        // Counted two places on, so that the scatter below leaves each bucket's start in its own place.
+        self.starts.clear();
+        self.starts.reserve(4 * entries.len() + 2);
+        self.starts.resize(n_buckets as usize + 2, 0);
+        buckets.clear();
+        buckets.extend(entries.iter().map(|entry| {
+            let tier = &tiers[Tier::index_for(entry.bounds.size())];
+            let cell = tier.cell(entry.bounds.min);
+            let bucket = tier.first_bucket + tier.bucket(cell.x, cell.y);
+            self.starts[bucket as usize + 2] += 1;
+            bucket
+        }));
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += *start;
+            *start = total;
+        }
+        self.entries.extend_from_slice(entries);
+        for (entry, &bucket) in entries.iter().zip(&*buckets) {
+            let next = &mut self.starts[bucket as usize + 1];
+            self.entries[*next as usize] = *entry;
+            *next += 1;
+        }
+    }
+
+    pub fn traits(&self) -> Traits {
+        self.tiers.iter().fold(Traits::NONE, |all, tier| all.union(tier.traits))
+    }
+
+    /// Visits once each entry that the corridor may meet, in tiers that hold something wanted.
+    #[inline]
+    pub fn visit(&self, corridor: &mut Corridor, wanted: Traits, visit: &mut impl FnMut(&mut Corridor, &Entry)) {
+        for tier in &self.tiers {
+            if tier.traits.meets(wanted) && tier.bounds.overlaps(&corridor.bounds) {
+                self.visit_tier(tier, corridor, visit);
+            }
+        }
+    }
+
+    #[inline]
+    fn visit_tier(&self, tier: &Tier, corridor: &mut Corridor, visit: &mut impl FnMut(&mut Corridor, &Entry)) {
+        let starts = &self.starts[tier.first_bucket as usize..][..tier.bucket_mask as usize + 2];
+        let entries_of =
+            |first: u32, end: u32| &self.entries[starts[first as usize] as usize..starts[end as usize] as usize];
+        let corners = Aabb { min: corridor.start.min - tier.largest, max: corridor.start.max };
+        let start = Aabb { min: corners.min * tier.cells_per_px, max: corners.max * tier.cells_per_px };
+        let delta = corridor.delta * tier.cells_per_px;
+        let (bounds, n_cells) = (corridor.bounds, start.size() + 1.0);
+        if n_cells.x * n_cells.y + delta.abs().element_sum() + 4.0 > tier.n_entries as f32 {
+            for entry in entries_of(0, tier.bucket_mask + 1) {
+                if entry.bounds.overlaps(&bounds) && corridor.max_t >= 0.0 {
+                    visit(corridor, entry);
+                }
+            }
+            return;
+        }
+        corridor.for_runs(start, delta, tier.limits, CELLS_PER_RUN, |corridor, y, first_x, last_x| {
+            // A run that passes the end of the table goes on at its start.
+            let mut first = tier.bucket(first_x, y);
+            let mut n_buckets = ((last_x - first_x) as u32).min(tier.bucket_mask) + 1;
+            while n_buckets > 0 {
+                let end = (first + n_buckets).min(tier.bucket_mask + 1);
+                for entry in entries_of(first, end).iter().filter(|entry| entry.bounds.overlaps(&bounds)) {
+                    let cell = tier.cell(entry.bounds.min);
+                    if cell.y == y && (first_x..=last_x).contains(&cell.x) {
+                        visit(corridor, entry);
+                        if corridor.max_t < 0.0 {
+                            return;
+                        }
+                    }
+                }
+                (first, n_buckets) = (0, n_buckets - (end - first));
+            }
+        });
+    }
+}

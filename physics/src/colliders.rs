@@ -1,0 +1,212 @@
+//! The collider table, and how it follows the nodes.
+//!
+//! Invariant: after [`Colliders::sync`] every collider has its node's pose and size, and its entry in the broad phase
+//! covers it. A tick visits only the *active* ones: those that move or were changed.
+
+use glam::Vec2;
+use sente_jobs::Jobs;
+use sente_kernel::limits::{MAX_MAGNITUDE, MAX_TICKS_PER_FRAME};
+use sente_kernel::nodes::{Column, Figure, Transforms, Tree};
+use sente_kernel::{Aabb, Nodes, Rotation, Row, Store};
+use serde::{Deserialize, Serialize};
+
+use crate::broad::{Broad, Corridor, Roles, Shelf, Traits};
+use crate::geometry::Shape;
+use crate::rows::RowSet;
+use crate::{BodyKind, Collider};
+
+/// Keeps a position or a velocity within what the kernel allows.
+#[inline]
+pub(crate) fn limited(v: Vec2) -> Vec2 {
+    v.max(Vec2::splat(-MAX_MAGNITUDE as f32)).min(Vec2::splat(MAX_MAGNITUDE as f32))
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Colliders {
+    pub(crate) table: Store<Collider>,
+    pub(crate) n_asleep: usize,
+    /// Where something solid has gone from or come to. The next tick wakes the sleepers there.
+    pub(crate) disturbed: Vec<Aabb>,
+    #[serde(skip)]
+    pub(crate) active: RowSet,
+    #[serde(skip)]
+    pub(crate) broad: Broad,
+    #[serde(skip)]
+    has_caches: bool,
+}
+
+impl Colliders {
+    #[inline]
+    pub fn get(&self, row: Row) -> Option<&Collider> {
+        self.table.get(row)
+    }
+
+    /// The collider of a node that has a body.
+    #[inline]
+    pub fn body(&self, row: Row) -> Option<&Collider> {
+        self.get(row).filter(|collider| collider.kind.is_some())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Row, &Collider)> {
+        self.table.iter()
+    }
+
+    /// The collider of a live node, made on first use. Whatever is changed applies at once, and wakes the body.
+    pub fn edit(&mut self, nodes: &mut Nodes, row: Row) -> &mut Collider {
+        nodes.transforms.set_watched(row, true);
+        nodes.transforms.touch(row);
+        self.table.get_or_insert_with(row, || {
+            let shape = if nodes.looks.figure[row] == Figure::Circle { Shape::Circle } else { Shape::Box };
+            Collider::new(nodes.slots.uid(row), shape)
+        })
+    }
+
+    /// The unrotated box of hitbox × scale, which zones and `overlaps` test.
+    pub fn plain_box(&self, nodes: &Nodes, row: Row) -> Aabb {
+        let (pose, hitbox) = (nodes.pose(row), self.get(row).and_then(|collider| collider.hitbox));
+        Aabb::around(pose.pos, (hitbox.unwrap_or(nodes.size[row]) * pose.scale).abs() * 0.5)
+    }
+
+    pub(crate) fn remove(&mut self, row: Row) {
+        let Some(collider) = self.table.remove(row) else { return };
+        self.n_asleep -= usize::from(collider.is_asleep);
+        self.active.remove(row);
+        self.broad.unlist(row);
+        if self.n_asleep > 0 && collider.roles() != Roles::PROJECTILE {
+            self.disturbed.extend(collider.settled.map(|(_, bounds)| bounds));
+        }
+    }
+
+    /// Wakes a body that can move, and gives it.
+    #[inline]
+    pub(crate) fn wake_mut(&mut self, row: Row) -> Option<&mut Collider> {
+        let body = self.table.get_mut(row).filter(|body| body.kind.is_some_and(|kind| kind != BodyKind::Static))?;
+        self.n_asleep -= usize::from(body.is_asleep);
+        (body.is_asleep, body.is_frozen, body.idle_ticks) = (false, false, 0);
+        self.active.insert(row);
+        Some(body)
+    }
+
+    pub fn wake(&mut self, row: Row) {
+        self.wake_mut(row);
+    }
+
+    pub fn wake_all(&mut self) {
+        (0..self.table.len()).for_each(|index| self.wake(self.table.rows()[index]));
+    }
+
+    /// Does nothing to a static body.
+    #[inline]
+    pub fn set_velocity(&mut self, row: Row, vel_px_s: Vec2) {
+        if let Some(body) = self.wake_mut(row) {
+            // Long enough that setting it once a frame holds friction off at any frame rate.
+            (body.vel_px_s, body.steered_ticks) = (limited(vel_px_s), MAX_TICKS_PER_FRAME as u8);
+        }
+    }
+
+    /// Changes the velocity without steering, so friction goes on acting.
+    pub fn add_velocity(&mut self, row: Row, change_px_s: Vec2) {
+        if let Some(body) = self.wake_mut(row) {
+            body.vel_px_s = limited(body.vel_px_s + change_px_s);
+        }
+    }
+
+    /// Adds to whatever upward speed the body has.
+    pub fn jump(&mut self, row: Row, speed_px_s: f32) {
+        if let Some(body) = self.wake_mut(row) {
+            body.vel_px_s = limited(body.vel_px_s.with_y(body.vel_px_s.y.min(0.0) - speed_px_s));
+        }
+    }
+
+    /// The collider must be in sync.
+    pub(crate) fn put_to_sleep(&mut self, row: Row, is_frozen: bool) {
+        let Some(body) = self.table.get_mut(row).filter(|body| body.is_dynamic()) else { return };
+        self.n_asleep += usize::from(!body.is_asleep);
+        (body.is_asleep, body.is_frozen, body.vel_px_s) = (true, is_frozen, Vec2::ZERO);
+        list(&mut self.broad, row, body);
+    }
+
+    pub(crate) fn wake_within(&mut self, bounds: Aabb, found: &mut Vec<Row>) {
+        let (mut corridor, table) = (Corridor::still(bounds.grown(Vec2::ONE)), &self.table);
+        found.clear();
+        self.broad.visit(Shelf::Resting, &mut corridor, Traits::any(Roles::MOVER), |corridor, row| {
+            if table.get(row).is_some_and(|body| body.is_asleep && body.placed().bounds.overlaps(&corridor.bounds)) {
+                found.push(row);
+            }
+        });
+        found.iter().for_each(|&row| self.wake(row));
+    }
+
+    /// Takes in what the game has done to nodes and colliders.
+    #[inline]
+    pub(crate) fn sync(&mut self, transforms: &mut Transforms, tree: &Tree, sizes: &Column<Vec2>, jobs: &Jobs) {
+        if !self.has_caches {
+            self.rebuild_caches();
+        }
+        if !transforms.is_settled() {
+            transforms.propagate(tree, jobs);
+        }
+        if transforms.has_touched() {
+            transforms.drain_touched(|transforms, row| self.follow_node(transforms, sizes[row], row));
+        }
+    }
+
+    /// The same for the nodes that the movers have taken along, whose changes no plan will see.
+    pub(crate) fn sync_followers(
+        &mut self,
+        transforms: &mut Transforms,
+        tree: &Tree,
+        sizes: &Column<Vec2>,
+        jobs: &Jobs,
+    ) {
+        transforms.propagate(tree, jobs);
+        transforms.drain_touched(|transforms, row| {
+            self.follow_node(transforms, sizes[row], row);
+            if let Some(collider) = self.table.get(row).filter(|_| self.n_asleep > 0) {
+                self.disturbed.extend(collider.disturbs());
+            }
+        });
+    }
+
+    fn follow_node(&mut self, transforms: &Transforms, node_size: Vec2, row: Row) {
+        let Some(collider) = self.table.get_mut(row) else { return };
+        collider.pos = transforms.pos(row);
+        collider.turn = Some(transforms.rotation(row)).filter(|&rotation| rotation != Rotation::IDENTITY);
+        collider.size = collider.hitbox.unwrap_or(node_size);
+        collider.scaled_half = limited(collider.size * transforms.scale(row)).abs() * 0.5;
+        collider.form.set(&collider.shape, collider.size, transforms.rotation(row));
+        if matches!(collider.kind, None | Some(BodyKind::Static)) {
+            (collider.vel_px_s, collider.footing) = (Vec2::ZERO, None);
+        }
+        self.n_asleep -= usize::from(collider.is_asleep);
+        (collider.is_asleep, collider.is_frozen, collider.idle_ticks) = (false, false, 0);
+        collider.is_changed = true;
+        self.active.insert(row);
+        list(&mut self.broad, row, collider);
+    }
+
+    #[cold]
+    fn rebuild_caches(&mut self) {
+        self.has_caches = true;
+        for (row, collider) in self.table.iter_mut() {
+            let rotation = collider.rotation();
+            collider.form.set(&collider.shape, collider.size, rotation);
+            list(&mut self.broad, row, collider);
+            self.active.insert(row);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn settle(&mut self) {
+        self.broad.settle(self.table.len());
+    }
+}
+
+/// Lists a collider along the way that it has come on this tick.
+pub(crate) fn list(broad: &mut Broad, row: Row, collider: &Collider) {
+    let shelf = if collider.is_moving() { Shelf::Moving } else { Shelf::Resting };
+    match collider.traits() {
+        traits if traits.roles.is_empty() => broad.unlist(row),
+        traits => broad.list(shelf, row, collider.reach(-collider.travel, Vec2::ZERO), traits),
+    }
+}

@@ -1,0 +1,142 @@
+//! The serial start of a tick: kinematic bodies move, sleepers wake, and each mover's wish is worked out and listed.
+
+use glam::Vec2;
+use sente_kernel::clock::TICKS_PER_S;
+use sente_kernel::nodes::{Motion, Transforms, Tree};
+use sente_kernel::tiles::TileMap;
+use sente_kernel::{Row, Store};
+
+use super::slide::Slide;
+use super::surroundings::Nearby;
+use super::{Movers, move_node, up_against};
+use crate::broad::Shelf;
+use crate::colliders::{Colliders, limited, list};
+use crate::scene::Scene;
+use crate::tiles::Tiles;
+use crate::{BodyKind, Collider, Footing};
+
+/// Dividing by this keeps whole speeds whole: 180 px/s is exactly 3 px a tick.
+pub(super) const RATE: f32 = TICKS_PER_S as f32;
+/// A platform that script or a tween moves farther than this in one tick has been teleported, and carries nothing.
+const MAX_GLIDE_PX: f32 = 32.0;
+/// Movers in a taller stack than this are not carried by what the stack stands on.
+const MAX_STACK: usize = 16;
+
+fn glide(offset: Vec2) -> Vec2 {
+    if offset.abs().max_element() <= MAX_GLIDE_PX { offset } else { Vec2::ZERO }
+}
+
+fn spin(body: &Collider, row: Row, transforms: &mut Transforms, tree: &Tree) {
+    if body.spin_rad_s != 0.0 && (body.can_spin || body.kind == Some(BodyKind::Kinematic)) {
+        let angle = transforms.stored_pose(row).angle + body.spin_rad_s / RATE;
+        transforms.set_angle(tree, row, angle % (1024.0 * std::f32::consts::TAU), Motion::Glide);
+    }
+}
+
+impl Movers {
+    /// The colliders and tiles must be in sync.
+    pub(crate) fn plan(
+        &mut self,
+        colliders: &mut Colliders,
+        (tiles, maps): (&Tiles, &Store<TileMap>),
+        (transforms, tree): (&mut Transforms, &Tree),
+        gravity: Vec2,
+    ) {
+        let up = up_against(gravity);
+        self.advance_platforms(colliders, transforms, tree);
+        self.wake_sleepers(colliders, tiles, maps, up);
+
+        colliders.active.list_into(&mut self.active);
+        colliders.broad.clear(Shelf::Moving);
+        self.awake.clear();
+        for &row in &self.active {
+            let Some(body) = colliders.get(row).filter(|body| body.is_moving()) else { continue };
+            let carry = carry(body, colliders, tiles, MAX_STACK);
+            let body = colliders.table.get_mut(row).expect("it was there a line ago");
+            body.carry = carry;
+            accelerate(body, gravity, up);
+            spin(body, row, transforms, tree);
+            let [from, to] = body.planned_offsets();
+            colliders.broad.list(Shelf::Moving, row, body.reach(from, to), body.traits());
+            self.awake.push(row);
+        }
+        colliders.settle();
+    }
+
+    /// Takes everything but the movers to where it will be at the end of the tick.
+    fn advance_platforms(&mut self, colliders: &mut Colliders, transforms: &mut Transforms, tree: &Tree) {
+        colliders.active.list_into(&mut self.active);
+        for &row in &self.active {
+            let body = colliders.table.get_mut(row).expect("an active row has a collider");
+            if body.is_dynamic() && !body.is_changed {
+                continue;
+            }
+            let moved_by = body.settled.map_or(Vec2::ZERO, |(pos, _)| body.pos - pos);
+            if !body.is_dynamic() {
+                let step = body.vel_px_s / RATE;
+                body.travel = glide(moved_by) + step;
+                if step != Vec2::ZERO {
+                    body.pos = limited(body.pos + step);
+                    move_node(transforms, tree, row, body.pos);
+                }
+                if body.travel != Vec2::ZERO {
+                    list(&mut colliders.broad, row, body);
+                }
+                spin(body, row, transforms, tree);
+            } else if moved_by != Vec2::ZERO {
+                body.footing = None;
+            }
+            if colliders.n_asleep > 0 && (body.is_changed || body.travel != Vec2::ZERO) {
+                colliders.disturbed.extend(body.disturbs());
+            }
+        }
+    }
+
+    fn wake_sleepers(&mut self, colliders: &mut Colliders, tiles: &Tiles, maps: &Store<TileMap>, up: Vec2) {
+        colliders.settle();
+        while let Some(bounds) = colliders.disturbed.pop() {
+            colliders.wake_within(bounds, &mut self.found);
+        }
+        if tiles.is_changed && colliders.n_asleep > 0 {
+            // A restore looks like a change too, so only what the tiles now hold may decide who wakes.
+            let scene = Scene { colliders, tiles, maps };
+            let sleepers = colliders.iter().filter(|(_, body)| body.is_asleep && !body.is_frozen).map(|(row, _)| row);
+            self.found.clear();
+            self.found.extend(sleepers.filter(|&row| !Slide::new(scene, row, up, &mut Nearby::new()).rests_on_tiles()));
+            self.found.iter().for_each(|&row| colliders.wake(row));
+        }
+    }
+}
+
+/// How far what a mover stands on has gone since it last stood there.
+fn carry(body: &Collider, colliders: &Colliders, tiles: &Tiles, depth: usize) -> Vec2 {
+    let Some(Footing { row, uid, anchor, .. }) = body.footing.filter(|_| depth > 0) else { return Vec2::ZERO };
+    match colliders.body(row).filter(|floor| floor.uid == uid) {
+        Some(floor) if floor.is_moving() => glide(floor.pos - anchor) + carry(floor, colliders, tiles, depth - 1),
+        Some(floor) if glide(floor.pos - floor.travel - anchor) == floor.pos - floor.travel - anchor => {
+            floor.pos - anchor
+        }
+        Some(_) => Vec2::ZERO,
+        None => tiles.find(row).filter(|map| map.uid == uid).map_or(Vec2::ZERO, |map| glide(map.pos - anchor)),
+    }
+}
+
+/// Applies gravity and friction, and sets the body's intent.
+#[inline]
+fn accelerate(body: &mut Collider, gravity: Vec2, world_up: Vec2) {
+    let up = body.up(world_up);
+    let mut vel = if body.is_weightless { body.vel_px_s } else { limited(body.vel_px_s + gravity / RATE) };
+    body.footing = body.footing.filter(|footing| vel.dot(up) <= 0.0 && footing.normal.dot(up) >= body.floor_cos);
+    let mut level = vel;
+    if let Some(footing) = body.footing {
+        let mut speed = vel.dot(up.perp());
+        if body.steered_ticks == 0 {
+            let braking = (footing.friction * body.friction).sqrt() * -gravity.dot(up) / RATE;
+            speed -= speed.clamp(-braking, braking);
+        }
+        level = up.perp() * speed;
+        vel = level + up * vel.dot(up);
+    }
+    body.steered_ticks = body.steered_ticks.saturating_sub(1);
+    (body.vel_px_s, body.intent) = (vel, level / RATE);
+}

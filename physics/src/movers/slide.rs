@@ -1,0 +1,358 @@
+//! One mover's tick: it is carried and pushed, moves and slides, finds its floor, and notes what it touches.
+//!
+//! On a floor a mover has only a level speed, which the floor's slope redirects. Gravity then moves it nowhere, so it
+//! does not creep down a slope. Other movers stop it but leave its velocity alone: the contact pass exchanges that.
+
+use glam::Vec2;
+use sente_kernel::{Aabb, Row};
+
+use super::plan::RATE;
+use super::surroundings::{Nearby, Surroundings};
+use super::{LIP_PX, Outcome};
+use crate::contacts::{IMPACT_PX_S, Pair};
+use crate::geometry::{Placed, Sweep, Toi, slop_at};
+use crate::queries::First;
+use crate::scene::{Piece, Scene};
+use crate::{Collider, Footing};
+
+const MAX_LEGS: usize = 5;
+/// A longer motion is not worth gathering its whole bounding box for.
+const MAX_GATHERED_PX: f32 = 48.0;
+/// How far a walker follows a floor that falls away, for each pixel that it goes.
+const MAX_DESCENT: f32 = 2.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Leg {
+    /// The mover's own motion from its start, which is compared with what the others mean to do.
+    First,
+    Later,
+    /// Carried or pushed: other movers do not count.
+    Shoved,
+}
+
+pub(super) struct Slide<'a, 's> {
+    pub around: Surroundings<'a, 's>,
+    pub body: &'a Collider,
+    pub pos: Vec2,
+    pub up: Vec2,
+    pub slop: f32,
+    vel_px_s: Vec2,
+    footing: Option<Footing>,
+}
+
+/// One mover's contacts, at the end of its chunk's list.
+pub(super) struct Touches<'s> {
+    list: &'s mut Vec<Pair>,
+    first: usize,
+}
+
+impl<'a, 's> Slide<'a, 's> {
+    #[inline]
+    pub fn new(scene: Scene<'a>, row: Row, world_up: Vec2, nearby: &'s mut Nearby<'a>) -> Self {
+        let around = Surroundings::new(scene, row, nearby);
+        let body = around.body;
+        let (pos, vel_px_s, footing) = (body.pos, body.vel_px_s, body.footing);
+        Self { around, body, pos, up: body.up(world_up), slop: slop_at(pos), vel_px_s, footing }
+    }
+
+    #[inline]
+    pub fn shape(&self) -> Placed<'a> {
+        self.body.form.at(self.pos)
+    }
+
+    #[inline]
+    pub fn run(mut self, touches: &mut Vec<Pair>, woken: &mut Vec<Row>) -> Outcome {
+        let (carry, intent) = (self.body.carry, self.body.intent);
+        let is_alone =
+            intent.abs().max(carry.abs()).max_element() <= MAX_GATHERED_PX && self.around.gather(self.region());
+        if is_alone && self.footing.is_none() {
+            return Outcome {
+                pos: self.pos + carry + intent,
+                vel_px_s: self.vel_px_s,
+                footing: None,
+                is_buried: false,
+            };
+        }
+        let touches = &mut Touches { first: touches.len(), list: touches };
+        self.shove(carry);
+        let is_buried = !self.leave_overlaps(touches);
+        if is_buried {
+            (self.vel_px_s, self.footing) = (Vec2::ZERO, None);
+        } else {
+            self.advance(intent, touches);
+        }
+        self.note_neighbours(touches, woken);
+        Outcome { pos: self.pos, vel_px_s: self.vel_px_s, footing: self.footing, is_buried }
+    }
+
+    /// Where the tick is likely to take the mover, with room to feel for what it then touches.
+    #[inline]
+    fn region(&self) -> Aabb {
+        let [mut from, mut to] = self.body.planned_offsets();
+        if let Some(footing) = self.footing {
+            let rise = if footing.normal == self.up { 0.0 } else { self.body.intent.abs().element_sum() };
+            let (above, below) = (self.up * rise, self.up * -(rise + LIP_PX));
+            (from, to) = (from + above.min(below), to + above.max(below));
+        }
+        let bounds = self.shape().bounds;
+        Aabb { min: bounds.min + from, max: bounds.max + to }
+    }
+
+    /// The first thing that stops a motion from `from`.
+    #[inline]
+    pub fn cast(&self, from: Vec2, delta: Vec2, leg: Leg) -> Option<(Toi, Piece<'a>)> {
+        let (shape, mut first) = (self.body.form.at(from), First::default());
+        self.around.visit(shape.bounds, delta, |corridor, piece| {
+            if let Some(toi) =
+                self.time_of_impact(&shape, delta, piece, leg).filter(|toi| piece.is_solid_towards(toi.normal))
+            {
+                first.offer(corridor, toi, piece);
+            }
+        });
+        first.0
+    }
+
+    #[inline]
+    fn time_of_impact(&self, shape: &Placed, delta: Vec2, piece: &Piece, leg: Leg) -> Option<Toi> {
+        let sweep = |delta| shape.sweep(delta, &piece.placed, self.slop);
+        let mover = piece.mover();
+        let relative =
+            mover.filter(|other| leg == Leg::First && other.intent != Vec2::ZERO).map(|other| delta - other.intent);
+        if mover.is_some() && leg == Leg::Shoved {
+            return None;
+        } else if mover.is_some() && self.body.is_projectile() {
+            return sweep(relative.unwrap_or(delta)).hit();
+        }
+        let standing = match sweep(delta) {
+            Sweep::Miss => None,
+            Sweep::Hit(toi) => Some(toi),
+            Sweep::Inside => {
+                // It may not go deeper into a mover, nor through a one-way floor that it has walked onto a lip of.
+                let gap = self.gap_from(shape, piece);
+                let holds =
+                    if piece.is_one_way() { self.footing.is_some() && gap.px > -LIP_PX } else { mover.is_some() };
+                return (holds && delta.dot(gap.normal) < -1e-4).then_some(Toi {
+                    t: 0.0,
+                    deep_t: 0.0,
+                    normal: gap.normal,
+                });
+            }
+        };
+        // Two that close in on each other both stop where they meet. One that flees may yet be stopped, so it counts
+        // as standing.
+        let meeting = relative.and_then(|relative| sweep(relative).hit()).filter(|toi| delta.dot(toi.normal) < 0.0);
+        match (standing, meeting) {
+            (Some(standing), Some(meeting)) if meeting.deep_t < standing.deep_t => Some(meeting),
+            _ => standing.or(meeting),
+        }
+    }
+
+    /// Goes as far along `delta` as a hit allows.
+    #[inline]
+    fn go_to(&mut self, delta: Vec2, t: f32, normal: Vec2, piece: &Piece) {
+        self.pos += delta * t;
+        // Against a box, rounding is taken out, so a body rests at exactly its half height above a floor.
+        let shape = self.shape();
+        if piece.placed.hull.is_none() && normal.abs().min_element() == 0.0 {
+            let (own, theirs) = (self.body.form.bounds, piece.placed.bounds);
+            let flush = Vec2::select(normal.cmplt(Vec2::ZERO), theirs.min - own.max, theirs.max - own.min);
+            let flush = Vec2::select(normal.cmpeq(Vec2::ZERO), self.pos, flush);
+            if shape.hull.is_none_or(|_| piece.mover().is_none()) && (flush - self.pos).dot(normal).abs() <= self.slop {
+                self.pos = flush;
+            }
+        }
+    }
+
+    /// Moves without changing the velocity, sliding along walls.
+    #[inline]
+    pub fn shove(&mut self, mut delta: Vec2) {
+        for _ in 0..MAX_LEGS {
+            if delta == Vec2::ZERO {
+                return;
+            }
+            let Some((toi, piece)) = self.cast(self.pos, delta, Leg::Shoved) else { return self.pos += delta };
+            self.go_to(delta, toi.t.max(0.0), toi.normal, &piece);
+            delta = delta.reject_from_normalized(toi.normal) * (1.0 - toi.t.max(0.0));
+        }
+    }
+
+    fn is_floor(&self, normal: Vec2, piece: &Piece) -> bool {
+        let is_steady = |other: &Collider| other.footing.is_some() || other.is_asleep || other.is_weightless;
+        normal.dot(self.up) >= self.body.floor_cos
+            && piece.mover().is_none_or(|other| is_steady(other) && !self.body.is_projectile())
+    }
+
+    #[inline]
+    fn stand_on(&mut self, normal: Vec2, piece: &Piece) {
+        let (anchor, friction) = match piece.body {
+            Some(floor) => (floor.pos + floor.carry, floor.friction),
+            None => self.around.scene.tiles.find(piece.row).map_or((Vec2::ZERO, 0.0), |map| (map.pos, map.friction)),
+        };
+        let (row, uid, is_one_way) = (piece.row, piece.uid, piece.is_one_way());
+        self.footing = Some(Footing { row, uid, anchor, normal, friction, is_one_way });
+        self.vel_px_s = self.level(self.vel_px_s);
+    }
+
+    #[inline]
+    fn level(&self, v: Vec2) -> Vec2 {
+        self.up.perp() * v.dot(self.up.perp())
+    }
+
+    /// A level motion, taken along the floor. It keeps its level speed up to 45°, and its vertical speed past that.
+    #[inline]
+    fn along_floor(&self, level: Vec2) -> Vec2 {
+        let Some(Footing { normal, .. }) = self.footing.filter(|footing| footing.normal != self.up) else {
+            return level;
+        };
+        let (flatness, lean) = (normal.dot(self.up), normal.dot(self.up.perp()));
+        (level * flatness - self.up * level.dot(normal)) / flatness.max(lean.abs())
+    }
+
+    /// What is left of a motion against a surface that is not a floor. It never climbs more than it meant to.
+    fn along_wall(&self, motion: Vec2, normal: Vec2) -> Vec2 {
+        let slid = motion - normal * motion.dot(normal).min(0.0);
+        let rise = motion.dot(self.up);
+        if normal.dot(self.up) > 0.0 && slid.dot(self.up) > rise.max(0.0) { self.up * rise.max(0.0) } else { slid }
+    }
+
+    fn advance(&mut self, intent: Vec2, touches: &mut Touches) {
+        let (start, mut left, mut last_wall) = (self.pos, intent, Vec2::ZERO);
+        for index in 0..MAX_LEGS {
+            let delta = self.along_floor(left);
+            if delta == Vec2::ZERO && !(index == 0 && self.body.is_projectile()) {
+                break;
+            }
+            let leg = if index == 0 { Leg::First } else { Leg::Later };
+            let Some((toi, piece)) = self.cast(self.pos, delta, leg) else {
+                self.pos += delta;
+                break;
+            };
+            let (t, normal) = (toi.t.max(0.0), toi.normal);
+            self.go_to(delta, t, normal, &piece);
+            left *= 1.0 - t;
+            let is_floor = self.is_floor(normal, &piece);
+            if !is_floor && self.footing.is_some() && self.steps_over(left, &piece) {
+                continue;
+            }
+            self.touch(touches, &piece, normal, t);
+            let closing_px_s = -self.vel_px_s.dot(normal);
+            if self.body.restitution > 0.0 && closing_px_s > IMPACT_PX_S && piece.mover().is_none() {
+                self.vel_px_s += normal * closing_px_s * (1.0 + self.body.restitution.min(1.0));
+                self.footing = self.footing.filter(|_| self.vel_px_s.dot(self.up) <= 0.0);
+                break;
+            } else if is_floor {
+                self.stand_on(normal, &piece);
+                left = self.level(left);
+            } else {
+                // In a corner, sliding along one side leads back into the other.
+                let is_stopped = self.footing.is_some() || self.along_wall(left, normal).dot(last_wall) < -1e-4;
+                if piece.mover().is_none() {
+                    self.vel_px_s = if is_stopped { Vec2::ZERO } else { self.along_wall(self.vel_px_s, normal) };
+                }
+                left = if is_stopped { Vec2::ZERO } else { self.along_wall(left, normal) };
+                last_wall = if piece.mover().is_none() { normal } else { Vec2::ZERO };
+            }
+            // A shot ends its tick where it struck, which is where the game wants to show the hit.
+            if self.body.is_projectile() && (t > 0.0 || piece.mover().is_some()) {
+                break;
+            }
+        }
+        if self.footing.is_some() {
+            self.follow_floor(self.pos - start, touches);
+        }
+    }
+
+    /// Lifts a walker onto a lip that has stopped it, if there is a way on from there.
+    #[inline(never)]
+    fn steps_over(&mut self, left: Vec2, piece: &Piece) -> bool {
+        let lift = self.up * LIP_PX;
+        let ahead = left.normalize_or_zero() * 2.0 * LIP_PX;
+        let raised = self.body.form.at(self.pos + lift);
+        let is_passable = |hit: Option<(Toi, &Piece)>| hit.is_none_or(|(toi, piece)| self.is_floor(toi.normal, piece));
+        let steps = piece.mover().is_none()
+            && ahead != Vec2::ZERO
+            && is_passable(raised.sweep(ahead, &piece.placed, self.slop).hit().map(|toi| (toi, piece)))
+            && is_passable(self.cast(self.pos + lift, ahead, Leg::Later).as_ref().map(|(toi, piece)| (*toi, piece)))
+            && self.cast(self.pos, lift, Leg::Later).is_none();
+        if steps {
+            self.pos += lift;
+        }
+        steps
+    }
+
+    /// Keeps a walker on a floor that falls away, over a crest or down a slope.
+    #[inline]
+    fn follow_floor(&mut self, moved: Vec2, touches: &mut Touches) {
+        let steepest = (1.0 - self.body.floor_cos * self.body.floor_cos).sqrt() / self.body.floor_cos;
+        let descent = moved.dot(self.up.perp()).abs() * steepest.min(MAX_DESCENT) + moved.dot(self.up).max(0.0);
+        // The floor is nearly always right there, and the short cast stays within what was gathered.
+        let found = [LIP_PX, LIP_PX + descent.min(MAX_GATHERED_PX)]
+            .into_iter()
+            .find_map(|reach| Some((reach, self.cast(self.pos, -self.up * reach, Leg::Later)?)));
+        match found.filter(|(_, (toi, piece))| self.is_floor(toi.normal, piece)) {
+            Some((reach, (toi, piece))) => {
+                // Rounding is left alone, or an idle body would never be quite still.
+                let is_flush = (toi.t * reach * toi.normal.dot(self.up)).abs() < self.slop / 4.0;
+                self.go_to(-self.up * reach, if is_flush { 0.0 } else { toi.t }, toi.normal, &piece);
+                self.stand_on(toi.normal, &piece);
+                self.touch(touches, &piece, toi.normal, 1.0);
+            }
+            None => (self.footing, self.vel_px_s) = (None, self.level(self.vel_px_s)),
+        }
+    }
+
+    /// Notes a contact, unless it is noted already.
+    #[inline]
+    pub fn touch(&self, touches: &mut Touches, piece: &Piece, normal: Vec2, t: f32) {
+        let mut pair = Pair::solid(self.around.row, self.body, piece, normal);
+        if touches.list[touches.first..].iter().all(|noted| noted.key != pair.key) {
+            let ours = if self.body.footing.is_some() { self.body.intent * RATE } else { self.body.vel_px_s };
+            let theirs = piece.body.map_or(Vec2::ZERO, |other| other.carry + other.intent + other.travel) * RATE;
+            pair.speed_px_s = (theirs - ours - self.body.carry * RATE).dot(normal).max(0.0);
+            (pair.point, pair.t) = (self.shape().contact_point(&piece.placed, normal), t);
+            touches.list.push(pair);
+        }
+    }
+
+    /// Notes what the mover ends up against without having run into it, and the sleepers that its going disturbs.
+    #[inline]
+    fn note_neighbours(&self, touches: &mut Touches, woken: &mut Vec<Row>) {
+        let (shape, start, reach) = (self.shape(), self.body.placed().bounds, Vec2::splat(2.0 * self.slop));
+        let near = shape.bounds.grown(reach);
+        self.around.visit(start.grown(reach), self.pos - self.body.pos, |_, piece| {
+            let is_sleeper = piece.body.is_some_and(|other| other.is_asleep) && self.pos != self.body.pos;
+            if is_sleeper && near.union(&start.grown(reach)).overlaps(&piece.placed.bounds) {
+                woken.push(piece.row);
+            }
+            // A shot's contacts with movers come from its sweep, since they are no longer where it sees them.
+            let is_stale = self.body.is_projectile() && piece.mover().is_some();
+            if is_stale || piece.is_one_way() || !near.overlaps(&piece.placed.bounds) {
+                return;
+            }
+            let gap = shape.gap(&piece.placed);
+            let is_floor = self.footing.is_some_and(|footing| (footing.row, footing.normal) == (piece.row, gap.normal));
+            // Corners that only graze are not a contact.
+            if !is_floor
+                && gap.px <= reach.x
+                && !matches!(shape.sweep(-gap.normal * reach, &piece.placed, self.slop), Sweep::Miss)
+            {
+                self.touch(touches, piece, gap.normal, 1.0);
+            }
+        });
+    }
+
+    /// Whether a sleeper is still clear of the tiles, and still has those that it stood on.
+    pub fn rests_on_tiles(self) -> bool {
+        let (shape, mut is_clear) = (self.shape(), true);
+        self.around.visit(shape.bounds, Vec2::ZERO, |_, piece| {
+            is_clear &= piece.body.is_some() || piece.is_one_way() || !shape.overlaps(&piece.placed, self.slop);
+        });
+        let scene = self.around.scene;
+        let on_tiles = self.footing.filter(|footing| scene.colliders.body(footing.row).is_none());
+        is_clear
+            && on_tiles.is_none_or(|footing| {
+                scene.tiles.find(footing.row).is_some_and(|map| map.pos == footing.anchor)
+                    && self.cast(self.pos, -self.up * LIP_PX, Leg::Shoved).is_some()
+            })
+    }
+}

@@ -1,0 +1,230 @@
+//! Tile maps as colliders. Cells are read where they lie, so an edit needs no rebuild; only the shapes of each kind of
+//! tile are cached, under every flip.
+
+use std::ops::Range;
+
+use glam::{IVec2, Vec2};
+use sente_kernel::nodes::{Slots, Transforms};
+use sente_kernel::tiles::{CHUNK_SIDE, Cell, Placement, Revision, TileKind, TileLayer, TileMap};
+use sente_kernel::{Aabb, Row, Store};
+
+use crate::Filter;
+use crate::broad::Corridor;
+use crate::colliders::Colliders;
+use crate::geometry::{Form, Placed, convex_hull};
+use crate::scene::Piece;
+
+const FLIP_SHIFT: u32 = Cell::FLIP_DIAGONAL.ilog2();
+/// Outlines are drawn by hand, and a corner this near a side of its cell was meant to be on it.
+const SNAP_PX: f32 = 0.9;
+/// Keeps sums of cell coordinates within `i32`.
+const FARTHEST_CELL: i32 = 1 << 29;
+
+struct KindShapes {
+    /// Into the map's `forms`, by flip flags. None for a tile that is exactly its cell.
+    by_flip: Option<Box<[Range<u32>; 8]>>,
+    filter: Filter,
+    is_one_way: bool,
+    is_sensor: bool,
+}
+
+pub struct MapShapes {
+    pub row: Row,
+    pub uid: u64,
+    pub pos: Vec2,
+    pub friction: f32,
+    pub has_sensors: bool,
+    placement: Placement,
+    filter: Filter,
+    revision: Revision,
+    layer_revisions: Vec<Revision>,
+    kinds: Vec<KindShapes>,
+    /// In world pixels from the corner of the cell.
+    forms: Vec<Form>,
+    /// How many cells any shape reaches out of its own: `min` is at most 0, and `max` at least 0.
+    overhang: Aabb,
+    /// Around all that can collide, in map pixels.
+    bounds_px: Aabb,
+}
+
+#[derive(Default)]
+pub struct Tiles {
+    pub maps: Vec<MapShapes>,
+    /// Whether any map has changed since the last contact pass.
+    pub is_changed: bool,
+}
+
+impl Tiles {
+    #[inline]
+    pub fn sync(&mut self, maps: &Store<TileMap>, transforms: &Transforms, slots: &Slots, colliders: &Colliders) {
+        let mut n_live = 0;
+        for (row, map) in maps.iter().filter(|&(row, _)| slots.is_live(row)) {
+            let (pos, scale, collider) = (transforms.pos(row), transforms.scale(row), colliders.get(row));
+            let filter = collider.map_or_else(Filter::default, |collider| collider.filter);
+            let is_current = |shapes: &MapShapes| {
+                (shapes.row, shapes.revision, shapes.placement.scale, shapes.filter)
+                    == (row, map.revision, scale, filter)
+            };
+            if !self.maps.get(n_live).is_some_and(is_current) {
+                let found = self.maps.iter().position(is_current).unwrap_or_else(|| {
+                    self.maps.push(MapShapes::new(row, slots.uid(row), map, scale, filter));
+                    self.maps.len() - 1
+                });
+                self.maps.swap(n_live, found);
+                self.is_changed = true;
+            }
+            let shapes = &mut self.maps[n_live];
+            shapes.friction = collider.map_or(crate::Collider::DEFAULT_FRICTION, |collider| collider.friction);
+            let revisions = map.layers.iter().map(TileLayer::revision);
+            if shapes.pos != pos || !revisions.clone().eq(shapes.layer_revisions.iter().copied()) {
+                (shapes.pos, shapes.placement) = (pos, map.placement(&transforms.stored_pose(row)));
+                shapes.layer_revisions.clear();
+                shapes.layer_revisions.extend(revisions);
+                self.is_changed = true;
+            }
+            n_live += 1;
+        }
+        if self.maps.len() > n_live {
+            self.maps.truncate(n_live);
+            self.is_changed = true;
+        }
+    }
+
+    pub fn find(&self, row: Row) -> Option<&MapShapes> {
+        self.maps.iter().find(|shapes| shapes.row == row)
+    }
+}
+
+/// The outline in map pixels from the corner of its cell, with near misses of the cell's sides made exact.
+fn snapped(kind: &TileKind, outline: &[Vec2], cell: Cell, tile_px: Vec2) -> Vec<Vec2> {
+    let drawn: Vec<Vec2> = outline.iter().map(|&point| kind.place(cell, point, tile_px)).collect();
+    let tolerance = (tile_px / 16.0).min(Vec2::ONE) * SNAP_PX;
+    let snap = |&point: &Vec2| {
+        let on_side = (point / tile_px).round() * tile_px;
+        Vec2::select((point - on_side).abs().cmplt(tolerance), on_side, point)
+    };
+    convex_hull(&drawn.iter().map(snap).collect::<Vec<_>>()).unwrap_or(drawn)
+}
+
+impl MapShapes {
+    #[cold]
+    fn new(row: Row, uid: u64, map: &TileMap, scale: Vec2, filter: Filter) -> Self {
+        let cell_px = map.tile_px * scale;
+        let whole_cell = Aabb::spanning(Vec2::ZERO, cell_px);
+        let (mut forms, mut overhang) = (Vec::new(), Aabb::default());
+        let mut shapes_of = |kind: &TileKind| {
+            let is_plain = kind.size_px == map.tile_px
+                && kind.offset_px == Vec2::ZERO
+                && map.tile_px.x == map.tile_px.y
+                && matches!(&kind.outlines[..], [only] if *only == TileKind::rectangle(Vec2::ZERO, map.tile_px));
+            let flipped = |flips: usize| {
+                let first = forms.len() as u32;
+                for outline in &kind.outlines {
+                    let mut points = snapped(kind, outline, Cell((flips as u32) << FLIP_SHIFT), map.tile_px);
+                    points.iter_mut().for_each(|point| *point *= scale);
+                    let Some(form) = convex_hull(&points).map(|hull| Form::from_outline(&hull)) else { continue };
+                    let cells = Aabb::spanning(form.bounds.min / cell_px, form.bounds.max / cell_px);
+                    overhang = overhang.union(&Aabb { min: cells.min, max: cells.max - 1.0 });
+                    forms.push(form);
+                }
+                first..forms.len() as u32
+            };
+            KindShapes {
+                by_flip: (!is_plain).then(|| Box::new(std::array::from_fn(flipped))),
+                filter: Filter {
+                    layer: kind.layer_bits.unwrap_or(filter.layer),
+                    mask: kind.mask.unwrap_or(filter.mask),
+                    group: kind.group.unwrap_or(filter.group),
+                },
+                is_one_way: kind.is_one_way,
+                is_sensor: kind.is_sensor,
+            }
+        };
+        let kinds = map.kinds.iter().map(&mut shapes_of).collect();
+        let layer_bounds = |layer: &TileLayer| {
+            let [first, end] = layer.chunk_range().map(|chunk| chunk.as_vec2() * CHUNK_SIDE as f32);
+            let [min, max] =
+                [first + overhang.min, end + overhang.max].map(|cell| cell * map.tile_px + layer.offset_px);
+            Aabb { min, max }
+        };
+        let layers = map.layers.iter().filter(|_| whole_cell.size().min_element() > 1e-3);
+        Self {
+            row,
+            uid,
+            pos: Vec2::NAN,
+            friction: 0.0,
+            has_sensors: map.kinds.iter().any(|kind| kind.is_sensor),
+            placement: Placement { origin: Vec2::ZERO, scale },
+            filter,
+            revision: map.revision,
+            layer_revisions: Vec::new(),
+            kinds,
+            forms,
+            overhang,
+            bounds_px: layers.map(layer_bounds).reduce(|all, layer| all.union(&layer)).unwrap_or_default(),
+        }
+    }
+
+    /// Visits the shapes of the solid cells along the corridor; for a ray, in the order that it meets their cells.
+    #[inline]
+    pub fn visit<'a>(
+        &'a self,
+        map: &TileMap,
+        corridor: &mut Corridor,
+        visit: &mut impl FnMut(&mut Corridor, &Piece<'a>),
+    ) {
+        let world = |map_px| self.placement.to_world(map_px);
+        let bounds = Aabb::spanning(world(self.bounds_px.min), world(self.bounds_px.max));
+        if bounds.min.x == bounds.max.x || !bounds.overlaps(&corridor.bounds) {
+            return;
+        }
+        let cell_px = map.tile_px * self.placement.scale;
+        let cells_per_px = cell_px.recip();
+        let delta = corridor.delta * cells_per_px;
+        for layer in &map.layers {
+            let origin = world(layer.offset_px);
+            let in_cells = |point: Vec2| (point - origin) * cells_per_px;
+            let start = Aabb::spanning(in_cells(corridor.start.min), in_cells(corridor.start.max));
+            let start = Aabb { min: start.min - self.overhang.max, max: start.max - self.overhang.min };
+            let farthest = IVec2::splat(FARTHEST_CELL / CHUNK_SIDE);
+            let [first, end] = layer.chunk_range().map(|chunk| chunk.clamp(-farthest, farthest) * CHUNK_SIDE);
+            corridor.for_runs(start, delta, [first, end - 1], CHUNK_SIDE / 4, |corridor, y, first_x, last_x| {
+                for step in 0..=last_x - first_x {
+                    let at = IVec2::new(if delta.x < 0.0 { last_x - step } else { first_x + step }, y);
+                    let cell = layer.get(at);
+                    if cell.is_solid() && (1..layer.n_kinds).contains(&cell.id()) && corridor.max_t >= 0.0 {
+                        let corners = [at, at + 1].map(|corner| origin + corner.as_vec2() * cell_px);
+                        self.visit_cell(layer, cell, corners, corridor, visit);
+                    }
+                }
+            });
+        }
+    }
+
+    #[inline]
+    fn visit_cell<'a>(
+        &'a self,
+        layer: &TileLayer,
+        cell: Cell,
+        corners: [Vec2; 2],
+        corridor: &mut Corridor,
+        visit: &mut impl FnMut(&mut Corridor, &Piece<'a>),
+    ) {
+        let Some(kind) = self.kinds.get((layer.first_kind + cell.id()) as usize) else { return };
+        let piece = |placed| Piece {
+            placed,
+            row: self.row,
+            uid: self.uid,
+            filter: kind.filter,
+            one_way: if kind.is_one_way { Vec2::NEG_Y } else { Vec2::ZERO },
+            is_sensor: kind.is_sensor,
+            body: None,
+        };
+        let Some(by_flip) = &kind.by_flip else {
+            return visit(corridor, &piece(Placed::from_box(Aabb::spanning(corners[0], corners[1]))));
+        };
+        for index in by_flip[(cell.0 >> FLIP_SHIFT) as usize].clone() {
+            visit(corridor, &piece(self.forms[index as usize].at(corners[0])));
+        }
+    }
+}
