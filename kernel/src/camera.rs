@@ -163,11 +163,17 @@ impl Camera {
 
     /// What this frame draws.
     pub fn drawn_view(&self, clock: &Clock) -> View {
+        let view = self.blended_view(clock);
+        View { center: view.center + self.shake.offset_at(clock.beat_s(), 0) / view.zoom, ..view }
+    }
+
+    /// The same, less the shake.
+    pub fn blended_view(&self, clock: &Clock) -> View {
         let behind = 1.0 - clock.beat_blend();
         let (now, before) = (self.lens, self.previous);
         let zoom = now.zoom + (before.zoom - now.zoom) * behind;
         View {
-            center: now.center + (before.center - now.center) * behind + self.shake.offset_at(clock.beat_s(), 0) / zoom,
+            center: now.center + (before.center - now.center) * behind,
             zoom,
             rotation: Rotation::from_angle(before.angle).lerp(Rotation::from_angle(now.angle), 1.0 - behind),
             size_px: self.size_px,

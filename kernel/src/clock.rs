@@ -4,6 +4,9 @@
 //! countdowns of hit-stop and slow motion. A *tick* comes 60 times a second of game time, and drives the simulation.
 //! At normal speed they coincide. Each step's instant is worked out from the step before, never from a frame's, so the
 //! sequence of steps is the same at every frame rate.
+//!
+//! A step runs as soon as a frame reaches into the span that it covers, and the frame draws part of the way to its
+//! result. So at 60 frames a second a frame shows exactly what script reads.
 
 use serde::{Deserialize, Serialize};
 
@@ -71,8 +74,8 @@ impl Default for Clock {
         Self {
             tick: 0,
             beat: 0,
-            tick_progress: 0.0,
-            beat_progress: 0.0,
+            tick_progress: 1.0,
+            beat_progress: 1.0,
             paused: false,
             scale: 1.0,
             holds: Vec::new(),
@@ -102,6 +105,11 @@ impl Clock {
         frame.ahead += frame.dt_s * TICKS_PER_S;
     }
 
+    /// Makes a restored clock go on within the frames of the running one, as if a frame had just ended.
+    pub fn resume_from(&mut self, running: &Self) {
+        self.frame = FrameTime { ahead: 1.0 - self.beat_progress, ..running.frame };
+    }
+
     /// The next step that falls within this frame.
     pub fn next_step(&mut self) -> Option<Step> {
         let speed = self.speed();
@@ -112,7 +120,7 @@ impl Clock {
         let to_beat = 1.0 - self.beat_progress;
         let to_tick = if speed > 0.0 { (1.0 - self.tick_progress) / speed } else { f64::INFINITY };
         let wait = to_beat.min(to_tick);
-        if wait > self.frame.ahead + SLACK {
+        if wait > self.frame.ahead - SLACK {
             return None;
         }
         self.frame.ahead -= wait;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::clock::whole_ticks;
 use crate::events::Callback;
 use crate::limits::MAX_TIMERS;
-use crate::nodes::{NodeId, Slots};
+use crate::nodes::{Owner, Slots};
 use crate::{Result, error};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -18,7 +18,7 @@ struct Timer {
     due: f64,
     due_tick: u64,
     period: Option<f64>,
-    owner: Option<NodeId>,
+    owner: Option<Owner>,
     is_over: bool,
     #[serde(skip)]
     callback: Callback,
@@ -47,7 +47,7 @@ impl Timers {
         now: u64,
         delay: f64,
         period: Option<f64>,
-        owner: Option<NodeId>,
+        owner: Option<Owner>,
         callback: Callback,
     ) -> Result<TimerId> {
         if self.timers.len() == MAX_TIMERS {
@@ -66,7 +66,7 @@ impl Timers {
         found.is_ok_and(|index| !std::mem::replace(&mut self.timers[index].is_over, true))
     }
 
-    pub fn cancel_where(&mut self, mut is_cancelled: impl FnMut(Callback, Option<NodeId>) -> bool) {
+    pub fn cancel_where(&mut self, mut is_cancelled: impl FnMut(Callback, Option<Owner>) -> bool) {
         self.timers.iter_mut().for_each(|timer| timer.is_over |= is_cancelled(timer.callback, timer.owner));
     }
 
@@ -78,7 +78,7 @@ impl Timers {
     #[inline]
     pub fn next_due(&mut self, firing: &mut Firing, now: u64, slots: &Slots) -> Option<Callback> {
         while let Some(timer) = self.timers[..firing.end].get_mut(firing.next) {
-            if timer.due_tick <= now && !timer.is_over && timer.owner.is_none_or(|id| slots.live_row(id).is_some()) {
+            if timer.due_tick <= now && !timer.is_over && timer.owner.is_none_or(|owner| slots.holds(owner)) {
                 match timer.period {
                     Some(period) => (timer.due, timer.due_tick) = (timer.due + period, whole_ticks(timer.due + period)),
                     None => timer.is_over = true,
@@ -93,7 +93,7 @@ impl Timers {
     /// Drops the timers that are over or have lost their owner. Never call it during a firing.
     pub fn sweep(&mut self, slots: &Slots, mut release: impl FnMut(Callback)) {
         self.timers.retain(|timer| {
-            let is_over = timer.is_over || timer.owner.is_some_and(|id| slots.live_row(id).is_none());
+            let is_over = timer.is_over || timer.owner.is_some_and(|owner| !slots.holds(owner));
             if is_over {
                 release(timer.callback);
             }

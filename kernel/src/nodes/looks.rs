@@ -100,6 +100,11 @@ impl Looks {
         self.drawn_alpha[row]
     }
 
+    #[inline]
+    pub fn drawn_alphas(&self) -> &[f32] {
+        self.drawn_alpha.as_slice()
+    }
+
     pub(super) fn set_alpha(&mut self, row: Row, alpha: f32) {
         self.alpha[row] = alpha.clamp(0.0, 1.0);
     }

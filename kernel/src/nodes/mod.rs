@@ -17,7 +17,7 @@ pub use self::ids::{Column, NodeId, Row};
 pub use self::looks::{Blend, Figure, ImageId, Looks, Sheet, Sprite};
 pub use self::names::{Group, Names};
 pub use self::properties::Property;
-pub use self::slots::{Life, Slots};
+pub use self::slots::{Life, Owner, Slots};
 pub use self::transforms::{Motion, Transforms};
 pub use self::tree::{End, Tree};
 use crate::{Aabb, Color, Pose, Result, Symbol};
@@ -121,17 +121,26 @@ impl Nodes {
         self.tree.detach(root);
     }
 
-    /// Ends the tick: the ids of removed nodes go stale, and their rows can be used again.
-    pub fn free_removed(&mut self) {
-        if self.slots.removed().is_empty() {
+    /// Makes the ids of these removed nodes stale, and lets their rows be used again.
+    pub fn free(&mut self, rows: &[Row]) {
+        if rows.is_empty() {
             return;
         }
-        for &row in self.slots.removed() {
+        for &row in rows {
             self.tree.detach(row);
+            while let Some(child) = self.tree.first_child(row) {
+                self.tree.detach(child);
+            }
             self.names.forget(&self.slots, row);
             self.looks.sheets.remove(row);
         }
-        self.slots.free_removed();
+        self.slots.free(rows);
+    }
+
+    /// Frees every removed node. The frame loop is choosier: it waits until their last events are delivered.
+    pub fn free_removed(&mut self) {
+        let removed = self.slots.removed().to_vec();
+        self.free(&removed);
     }
 
     /// A cycle, or a tree that is too deep, is refused and changes nothing.

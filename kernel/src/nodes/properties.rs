@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Figure, Motion, Nodes, Row};
 use crate::geometry::widen;
+use crate::limits::MAX_MAGNITUDE;
 
 macro_rules! properties {
     ($($property:ident: $($name:literal)|+,)*) => {
@@ -49,6 +50,19 @@ properties! {
     Max: "max",
 }
 
+impl Property {
+    /// The largest magnitude that the property takes. Scores and health are not geometry, and may be any number.
+    #[inline]
+    pub fn limit(self) -> f64 {
+        if matches!(self, Self::Hp | Self::MaxHp | Self::Value | Self::Max) { f64::MAX } else { MAX_MAGNITUDE }
+    }
+
+    #[inline]
+    pub fn clamp(self, value: f64) -> f64 {
+        value.clamp(-self.limit(), self.limit())
+    }
+}
+
 impl Nodes {
     #[inline]
     pub fn get(&self, row: Row, property: Property) -> f64 {
@@ -75,7 +89,7 @@ impl Nodes {
         }
     }
 
-    /// `value` must be finite. This sends no events.
+    /// `value` must be within the property's limit. This sends no events.
     #[inline]
     pub fn set(&mut self, row: Row, property: Property, value: f64, motion: Motion) {
         let narrow = value as f32;

@@ -16,9 +16,17 @@ pub enum Life {
     Free,
 }
 
+/// One stay of a node in the game. It ends when the node is removed or parked, and takes its timers and tweens along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Owner {
+    pub row: Row,
+    stay: u32,
+}
+
 #[derive(Default, Serialize, Deserialize)]
 pub struct Slots {
     generation: Column<u32>,
+    stay: Column<u32>,
     life: Column<Life>,
     uid: Column<u64>,
     in_order: Vec<Row>,
@@ -44,6 +52,21 @@ impl Slots {
     #[inline]
     pub fn id(&self, row: Row) -> NodeId {
         NodeId { row, generation: self.generation[row] }
+    }
+
+    /// The row must be live.
+    pub fn owner(&self, row: Row) -> Owner {
+        Owner { row, stay: self.stay[row] }
+    }
+
+    #[inline]
+    pub fn holds(&self, owner: Owner) -> bool {
+        self.stay[owner.row] == owner.stay
+    }
+
+    /// The uid of the newest node.
+    pub fn last_uid(&self) -> u64 {
+        self.last_uid
     }
 
     #[inline]
@@ -81,7 +104,7 @@ impl Slots {
         self.life.as_slice().len()
     }
 
-    /// The rows that the end of this tick will free.
+    /// The rows that wait to be freed, in the order of their removal.
     pub fn removed(&self) -> &[Row] {
         &self.removed
     }
@@ -93,6 +116,7 @@ impl Slots {
             None => {
                 let row = Row(self.n_rows() as u32);
                 self.generation.put(row, 1);
+                self.stay.put(row, 0);
                 row
             }
         };
@@ -107,18 +131,20 @@ impl Slots {
     pub(super) fn set_life(&mut self, row: Row, life: Life) {
         self.n_live = self.n_live + usize::from(life == Life::Live) - usize::from(self.is_live(row));
         self.life[row] = life;
+        self.stay[row] = self.stay[row].wrapping_add(1);
         if life == Life::Removed {
             self.removed.push(row);
         }
     }
 
-    pub(super) fn free_removed(&mut self) {
-        self.in_order.retain(|&row| self.life[row] != Life::Removed);
+    pub(super) fn free(&mut self, rows: &[Row]) {
         // Reversed, so that rows come back in the order they had and stay close in memory to their neighbours.
-        for row in self.removed.drain(..).rev() {
+        for &row in rows.iter().rev() {
             self.life[row] = Life::Free;
             self.generation[row] = self.generation[row].wrapping_add(1).max(1);
             self.free.push(row);
         }
+        self.in_order.retain(|&row| self.life[row] != Life::Free);
+        self.removed.retain(|&row| self.life[row] != Life::Free);
     }
 }

@@ -80,6 +80,14 @@ impl Transforms {
         self.previous_rotation[row].lerp(self.rotation[row], progress)
     }
 
+    /// The columns behind the drawn poses, for a loop over every node: positions and rotations at the tick before and
+    /// at the last one, and scales.
+    #[inline]
+    pub fn drawn_columns(&self) -> ([&[Vec2]; 2], [&[Rotation]; 2], &[Vec2]) {
+        let positions = [self.previous_pos.as_slice(), self.pos.as_slice()];
+        (positions, [self.previous_rotation.as_slice(), self.rotation.as_slice()], self.scale.as_slice())
+    }
+
     #[inline]
     pub fn follows(&self, row: Row) -> bool {
         self.follows[row]

@@ -145,6 +145,12 @@ impl TileLayer {
         }
     }
 
+    /// Writes one cell from the first of `cells` up to the second.
+    pub fn fill(&mut self, [first, end]: [IVec2; 2], cell: Cell) {
+        let run = vec![cell; (end.x - first.x).max(0) as usize];
+        (first.y..end.y).for_each(|y| self.set_run(first.with_y(y), &run));
+    }
+
     pub fn clear(&mut self) {
         self.chunks.fill(None);
         self.revision = Revision::default();

@@ -1,0 +1,164 @@
+// `$.pool`: nodes that are parked when released, and come back reset to their template.
+
+import { extend, failure, finite, internal } from './internal.js';
+
+/** @type {Map<string, NodePool>} */
+const pools = new Map();
+/** @type {WeakMap<RawNode, NodePool>} */
+const poolOf = new WeakMap();
+
+/** @implements {Pool} */
+class NodePool {
+  created = 0;
+  spawned = 0;
+  released = 0;
+  skipped = 0;
+  /** @type {Set<RawNode>} */
+  #active = new Set();
+  /** @type {RawNode[]} */
+  #free = [];
+  #removalsSeen = 0;
+  #markup;
+  #template;
+  #handlers;
+  #onAcquire;
+  #onRelease;
+
+  /** @param {PoolOptions} options */
+  constructor({ name, tag = 'rect', max = 128, initial = 0, onAcquire, onRelease, on, ...template }) {
+    this.name = name;
+    this.max = max === Infinity ? max : finite(max, 'max');
+    this.#markup = `<${internal.tagName(tag)}>`;
+    // Handlers stay with a node, so they are added once and not on every spawn.
+    this.#handlers = on;
+    this.#template = template;
+    this.#onAcquire = onAcquire;
+    this.#onRelease = onRelease;
+    const { id: _, ...anonymous } = template;
+    while (this.#free.length < Math.min(finite(initial, 'initial'), this.max)) this.#park(this.#make(anonymous));
+  }
+
+  /** @param {Attributes} attributes */
+  #make(attributes) {
+    const node = /** @type {RawNode} */ ($(this.#markup, attributes).attr('on', this.#handlers).get(0));
+    poolOf.set(node, this);
+    this.created++;
+    return node;
+  }
+
+  /** @param {RawNode} node */
+  #park(node) {
+    if (node.removed) return;
+    internal.park(node);
+    this.#free.push(node);
+  }
+
+  /** A pooled node that the game removed gives up its place. */
+  #forgetRemoved() {
+    if (this.#removalsSeen === internal.removalCount()) return;
+    this.#removalsSeen = internal.removalCount();
+    for (const node of this.#active) if (node.removed) this.#active.delete(node);
+    this.#free = this.#free.filter((node) => !node.removed);
+  }
+
+  get active() {
+    this.#forgetRemoved();
+    return this.#active.size;
+  }
+
+  get free() {
+    this.#forgetRemoved();
+    return this.#free.length;
+  }
+
+  /** @type {Pool['spawn']} */
+  spawn(attributes = {}) {
+    const merged = { ...this.#template, ...attributes };
+    if (this.#template.class && attributes.class) merged.class = `${this.#template.class} ${attributes.class}`;
+    while (this.#free.at(-1)?.removed) this.#free.pop();
+    let node = this.#free.at(-1);
+    if (node) {
+      internal.revive(node, merged);
+      this.#free.pop();
+    } else if (this.#active.size < this.max || this.active < this.max) {
+      node = this.#make(merged);
+    } else {
+      this.skipped++;
+      return $(null);
+    }
+    this.#active.add(node);
+    this.spawned++;
+    if (this.#onAcquire) internal.run(this.#onAcquire, node, attributes);
+    return $(node);
+  }
+
+  /** @param {RawNode} node */
+  releaseOne(node) {
+    if (!this.#active.delete(node) || node.removed) return false;
+    if (this.#onRelease) internal.run(this.#onRelease, node);
+    this.#park(node);
+    this.released++;
+    return true;
+  }
+
+  /** @type {Pool['release']} */
+  release(nodes) {
+    return $(nodes).toArray().filter((node) => this.releaseOne(node)).length > 0;
+  }
+
+  releaseAll() {
+    return [...this.#active].filter((node) => this.releaseOne(node)).length;
+  }
+
+  clear() {
+    const all = [...this.#active, ...this.#free.splice(0)];
+    this.#active.clear();
+    return $.world.remove(all);
+  }
+
+  nodes() {
+    this.#forgetRemoved();
+    return $([...this.#active]);
+  }
+
+  stats() {
+    const { name, created, active, free, max, spawned, released, skipped } = this;
+    return { name, created, active, free, max, spawned, released, skipped };
+  }
+}
+
+/** @param {string} name */
+function named(name) {
+  const pool = pools.get(name);
+  if (!pool) throw failure('E_UNKNOWN_NAME', `there is no pool named ${internal.inspect(name)}`);
+  return pool;
+}
+
+/** @param {string | undefined} name @param {(pool: NodePool) => number} count */
+const total = (name, count) => (name === undefined ? [...pools.values()] : [named(name)]).reduce((sum, pool) => sum + count(pool), 0);
+
+$.pool = {
+  create(options) {
+    if (typeof options?.name !== 'string') throw failure('E_BAD_ARGUMENT', 'create: a pool needs a name');
+    if (!pools.has(options.name)) pools.set(options.name, new NodePool(options));
+    return named(options.name);
+  },
+  spawn: (name, attributes) => named(name).spawn(attributes),
+  release(nodes) {
+    let hasReleased = false;
+    for (const node of $(nodes).toArray()) hasReleased = poolOf.get(node)?.releaseOne(node) || hasReleased;
+    return hasReleased;
+  },
+  releaseAll: (name) => total(name, (pool) => pool.releaseAll()),
+  get: (name) => pools.get(name) ?? null,
+  has: (name) => pools.has(name),
+  clear: (name) => total(name, (pool) => (pools.delete(pool.name), pool.clear())),
+  stats: () => Object.fromEntries([...pools].map(([name, pool]) => [name, pool.stats()])),
+};
+
+extend($.fn, {
+  release() {
+    $.pool.release(this);
+    return this;
+  },
+});

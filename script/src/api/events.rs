@@ -1,0 +1,68 @@
+//! `on`, `off` and `emit`, on nodes and on `$`.
+
+use sente_kernel::Row;
+use sente_kernel::events::Channel;
+
+use crate::bridge::{Call, Result, Value};
+use crate::host::{Api, Attribute, Event, Host, Selection, canonical_name, text};
+
+pub(super) fn install(api: &mut Api) -> Result<()> {
+    api.methods(&[
+        ("on", |host, call| host.write_each(call, |host, row| subscribe(host, Channel::Node(row), &call[0], &call[1]))),
+        ("off", off),
+        ("emit", emit),
+        ("trigger", emit),
+    ])?;
+    api.functions(
+        "",
+        &[
+            ("on", |host, call| subscribe(host, Channel::Global, &call[0], &call[1]).and_then(|()| call.chain())),
+            ("off", |host, call| unsubscribe(host, Channel::Global, call).and_then(|()| call.chain())),
+            ("emit", |host, call| send(host, None, call).and_then(|()| call.chain())),
+        ],
+    )?;
+    let subscribe_all = |host: &mut Host, row, handlers: &Value| {
+        host.for_entries(handlers, |host, name, handler| subscribe(host, Channel::Node(row), name, &handler))
+    };
+    api.attribute("on", Attribute { get: None, set: subscribe_all });
+    Ok(())
+}
+
+fn subscribe(host: &mut Host, channel: Channel, name: &Value, handler: &Value) -> Result<()> {
+    let name = host.subscriptions.names.intern(canonical_name(&text(name, "the event's name")?))?;
+    let callback = host.callbacks.hold(handler)?;
+    host.subscriptions.add(channel, name, callback);
+    Ok(())
+}
+
+fn unsubscribe(host: &mut Host, channel: Channel, call: &Call) -> Result<()> {
+    let name = if call[0].is_nullish() { None } else { Some(text(&call[0], "the event's name")?) };
+    let wanted = name.map(|name| host.subscriptions.names.find(canonical_name(&name)));
+    host.subscriptions.drop_where(channel, |name, callback| {
+        let is_handler = host.callbacks.get(callback).is_none_or(|entry| call[1].is_nullish() || entry.function.is_same(&call[1]));
+        let is_dropped = is_handler && wanted.is_none_or(|wanted| wanted == Some(name));
+        if is_dropped {
+            host.callbacks.release(callback);
+        }
+        is_dropped
+    });
+    Ok(())
+}
+
+/// Unsubscribing from a node that is gone is harmless, and so is not an error.
+fn off(host: &mut Host, call: &Call) -> Result {
+    for &id in Selection::this(call)?.iter() {
+        host.world.core.nodes.slots.row(id).map_or(Ok(()), |row| unsubscribe(host, Channel::Node(row), call))?;
+    }
+    call.chain()
+}
+
+fn send(host: &mut Host, row: Option<Row>, call: &Call) -> Result<()> {
+    let name = text(&call[0], "the event's name")?;
+    let data = |_: &mut Host| if call[1].is_undefined() { Value::object([]) } else { Ok(call[1].clone()) };
+    host.emit(Event { row, name: canonical_name(&name), source: None }, data)
+}
+
+fn emit(host: &mut Host, call: &Call) -> Result {
+    host.write_each(call, |host, row| send(host, Some(row), call))
+}

@@ -1,0 +1,222 @@
+//! One QuickJS runtime for each thread, which is never freed, so a [`Value`] or atom can never outlive it.
+
+use std::cell::Cell;
+use std::ffi::{CStr, c_void};
+use std::ptr::null_mut;
+use std::rc::Rc;
+
+use libmimalloc_sys as mi;
+use rquickjs::qjs;
+use sente_kernel::{NodeId, Row, error};
+
+use super::{Result, Value, calls, modules};
+
+pub const MAX_HEAP_BYTES: usize = 1 << 30;
+/// The stack that the engine's thread must have. Script may use half.
+pub const STACK_BYTES: usize = 8 << 20;
+
+thread_local! {
+    static RUNTIME: Cell<*mut qjs::JSRuntime> = const { Cell::new(null_mut()) };
+    static CONTEXT: Cell<*mut qjs::JSContext> = const { Cell::new(null_mut()) };
+    static FIRST_CLASS: Cell<qjs::JSClassID> = const { Cell::new(0) };
+}
+
+#[inline]
+pub(super) fn runtime() -> *mut qjs::JSRuntime {
+    RUNTIME.get()
+}
+
+#[inline]
+pub(super) fn context() -> *mut qjs::JSContext {
+    let context = CONTEXT.get();
+    assert!(!context.is_null(), "script values are used only while their context lives");
+    context
+}
+
+/// The kinds of object that hold node ids.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Class {
+    Node,
+    /// A wrapper of one node, which needs no allocation of ours.
+    One,
+    Many,
+}
+
+impl Class {
+    const ALL: [(Self, &CStr); 3] = [(Self::Node, c"Node"), (Self::One, c"Wrapper"), (Self::Many, c"Wrapper")];
+
+    #[inline]
+    fn id(self) -> qjs::JSClassID {
+        FIRST_CLASS.get() + self as qjs::JSClassID
+    }
+}
+
+const _: () = assert!(usize::BITS == 64, "a node id is packed into an object's opaque pointer");
+
+impl Value {
+    /// An object of class [`Class::Node`] or [`Class::One`].
+    pub fn holding_one(class: Class, prototype: &Value, id: NodeId) -> Result {
+        assert!(class != Class::Many);
+        let object = Self::of_class(class, prototype)?;
+        let bits = (id.generation as usize) << 32 | id.row.index();
+        // SAFETY: The object is of our class, whose opaque is never dereferenced.
+        unsafe { qjs::JS_SetOpaque(object.raw(), std::ptr::without_provenance_mut(bits)) };
+        Ok(object)
+    }
+
+    pub fn holding_many(prototype: &Value, ids: Rc<[NodeId]>) -> Result {
+        let object = Self::of_class(Class::Many, prototype)?;
+        // SAFETY: The object is of the class whose finalizer frees this box.
+        unsafe { qjs::JS_SetOpaque(object.raw(), Box::into_raw(Box::new(ids)).cast()) };
+        Ok(object)
+    }
+
+    fn of_class(class: Class, prototype: &Value) -> Result {
+        // SAFETY: The class is registered, and the prototype is only borrowed.
+        unsafe { Self::checked(qjs::JS_NewObjectProtoClass(context(), prototype.raw(), class.id())) }
+    }
+
+    #[inline]
+    fn opaque(&self, class: Class) -> *mut c_void {
+        // SAFETY: It takes any value, and gives null unless the class matches.
+        unsafe { qjs::JS_GetOpaque(self.raw(), class.id()) }
+    }
+
+    #[inline]
+    pub fn held_one(&self, class: Class) -> Option<NodeId> {
+        // Generations start at 1, so an id is never null.
+        let bits = self.opaque(class).addr();
+        (bits != 0).then_some(NodeId { row: Row(bits as u32), generation: (bits >> 32) as u32 })
+    }
+
+    #[inline]
+    pub fn held_many(&self) -> Option<&Rc<[NodeId]>> {
+        // SAFETY: The opaque of this class is null or the box from `holding_many`, which lives as long as the object.
+        unsafe { self.opaque(Class::Many).cast::<Rc<[NodeId]>>().as_ref() }
+    }
+}
+
+unsafe extern "C" fn free_many(_: *mut qjs::JSRuntime, object: qjs::JSValue) {
+    // SAFETY: QuickJS finalizes an object once, and `holding_many` gave each a box.
+    drop(unsafe { Box::from_raw(qjs::JS_GetOpaque(object, Class::Many.id()).cast::<Rc<[NodeId]>>()) });
+}
+
+macro_rules! forward_to_mimalloc {
+    ($($name:ident = $target:ident($($arg:ident: $type:ty),*) $(-> $result:ty)?;)*) => {$(
+        unsafe extern "C" fn $name(_: *mut c_void, $($arg: $type),*) $(-> $result)? {
+            // SAFETY: QuickJS keeps the contract of the C function of the same name.
+            unsafe { mi::$target($($arg as _),*) }
+        }
+    )*};
+}
+
+forward_to_mimalloc! {
+    calloc = mi_calloc(count: qjs::size_t, size: qjs::size_t) -> *mut c_void;
+    malloc = mi_malloc(size: qjs::size_t) -> *mut c_void;
+    realloc = mi_realloc(block: *mut c_void, size: qjs::size_t) -> *mut c_void;
+    free = mi_free(block: *mut c_void);
+}
+
+unsafe extern "C" fn usable_size(block: *const c_void) -> qjs::size_t {
+    // SAFETY: The block is null or mimalloc's.
+    unsafe { mi::mi_usable_size(block) as qjs::size_t }
+}
+
+fn start_runtime() {
+    let allocator = qjs::JSMallocFunctions {
+        js_calloc: Some(calloc),
+        js_malloc: Some(malloc),
+        js_free: Some(free),
+        js_realloc: Some(realloc),
+        js_malloc_usable_size: Some(usable_size),
+    };
+    // SAFETY: QuickJS copies the allocator and the class definitions, and the callbacks are plain functions.
+    unsafe {
+        let runtime = qjs::JS_NewRuntime2(&allocator, null_mut());
+        assert!(!runtime.is_null(), "out of memory");
+        RUNTIME.set(runtime);
+        for (class, name) in Class::ALL {
+            let id = qjs::JS_NewClassID(runtime, &mut 0);
+            if class == Class::Node {
+                FIRST_CLASS.set(id);
+            }
+            assert_eq!(id, class.id(), "class ids are consecutive");
+            let finalizer = (class == Class::Many).then_some(free_many as _);
+            let class_name = name.as_ptr();
+            let definition = qjs::JSClassDef { class_name, finalizer, gc_mark: None, call: None, exotic: null_mut() };
+            qjs::JS_NewClass(runtime, id, &definition);
+        }
+        qjs::JS_SetMemoryLimit(runtime, MAX_HEAP_BYTES as _);
+        qjs::JS_SetMaxStackSize(runtime, (STACK_BYTES / 2) as _);
+        qjs::JS_SetInterruptHandler(runtime, Some(calls::poll_interrupt), null_mut());
+        qjs::JS_SetHostPromiseRejectionTracker(runtime, Some(calls::track_rejection), null_mut());
+        qjs::JS_SetModuleLoaderFunc(runtime, Some(modules::normalize), Some(modules::load), null_mut());
+    }
+}
+
+/// A game's JavaScript world. It has the language's own built-ins and nothing else: no files, network or processes.
+pub struct Context(*mut qjs::JSContext);
+
+impl Context {
+    pub fn new() -> sente_kernel::Result<Self> {
+        if !CONTEXT.get().is_null() {
+            return Err(error!(System, "this thread already runs a game"));
+        }
+        if runtime().is_null() {
+            start_runtime();
+        }
+        // SAFETY: The runtime lives.
+        let context = unsafe { qjs::JS_NewContext(runtime()) };
+        if context.is_null() {
+            return Err(error!(Limit, "there is no memory for a script context"));
+        }
+        CONTEXT.set(context);
+        Ok(Self(context))
+    }
+
+    pub fn globals(&self) -> Value {
+        // SAFETY: The context lives, and the result is ours.
+        unsafe { Value::from_raw(qjs::JS_GetGlobalObject(self.0)) }
+    }
+
+    /// Frees cycles. Everything else is freed at once, by its reference count.
+    pub fn collect_garbage(&mut self) {
+        // SAFETY: The runtime lives. Our finalizers run no JavaScript.
+        unsafe { qjs::JS_RunGC(runtime()) }
+    }
+
+    /// QuickJS collects by itself, wherever script happens to be, only past this size.
+    pub fn set_emergency_threshold(&mut self, bytes: usize) {
+        // SAFETY: The runtime lives.
+        unsafe { qjs::JS_SetGCThreshold(runtime(), bytes as _) }
+    }
+
+    /// To within a kilobyte. QuickJS tells its running total only by walking the heap, so this bisects for the lowest
+    /// memory limit under which a byte can still be had.
+    pub fn heap_bytes(&self) -> usize {
+        let (mut low, mut high) = (0, MAX_HEAP_BYTES);
+        while high - low > 1024 {
+            let middle = (low + high) / 2;
+            // SAFETY: The runtime lives, and freeing null is allowed.
+            let fits = unsafe {
+                qjs::JS_SetMemoryLimit(runtime(), middle as _);
+                let byte = qjs::js_malloc_rt(runtime(), 1);
+                qjs::js_free_rt(runtime(), byte);
+                !byte.is_null()
+            };
+            *(if fits { &mut high } else { &mut low }) = middle;
+        }
+        // SAFETY: The runtime lives.
+        unsafe { qjs::JS_SetMemoryLimit(runtime(), MAX_HEAP_BYTES as _) };
+        high
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        // SAFETY: We own one reference to the context. Values that remain hold their own.
+        unsafe { qjs::JS_FreeContext(self.0) }
+        self.collect_garbage();
+        CONTEXT.set(null_mut());
+    }
+}

@@ -1,0 +1,206 @@
+//! Running the game's functions: an error in one is logged and the game goes on, and none can run for ever.
+
+use std::time::{Duration, Instant};
+
+use sente_kernel::diagnostics::Severity;
+use sente_kernel::events::Callback;
+use sente_kernel::{Code, error};
+use sente_profiling::Zone;
+
+use super::{Host, Stream, describe};
+use crate::bridge::{Result, Throw, Value};
+
+const CALLBACK_LIMIT: Duration = Duration::from_secs(4);
+/// Loading may generate a world.
+const LOADING_LIMIT: Duration = Duration::from_secs(10);
+/// The first callback that never returns is dropped. Its twins would each hang the game again, so the next ends it.
+const MAX_TIMEOUTS: u32 = 2;
+
+#[derive(Default)]
+pub(crate) struct Watchdog {
+    /// Set by the first poll of a run, so that a short callback never reads the clock.
+    since: Option<Instant>,
+    has_fired: bool,
+    n_timeouts: u32,
+    pub(super) is_loading: bool,
+}
+
+impl Watchdog {
+    pub fn must_stop(&mut self) -> bool {
+        self.has_fired |= self.since.get_or_insert_with(Instant::now).elapsed() > self.limit();
+        self.has_fired
+    }
+
+    pub fn has_fired(&self) -> bool {
+        self.has_fired
+    }
+
+    fn limit(&self) -> Duration {
+        if self.is_loading { LOADING_LIMIT } else { CALLBACK_LIMIT }
+    }
+
+    pub fn limit_s(&self) -> u64 {
+        self.limit().as_secs()
+    }
+}
+
+/// What a timer passes to its function.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Arguments {
+    #[default]
+    None,
+    TickAndStep,
+}
+
+#[derive(Default)]
+pub(crate) struct Entry {
+    pub function: Value,
+    pub arguments: Arguments,
+    /// For hooks that run again and again.
+    pub zone: Option<&'static Zone>,
+    generation: u32,
+}
+
+/// The functions behind [`Callback`] ids.
+#[derive(Default)]
+pub(crate) struct Callbacks {
+    entries: Vec<Entry>,
+    free: Vec<u32>,
+    /// How many callbacks are running, one inside another.
+    depth: u32,
+    /// Tells one run of a callback from every other.
+    pub run_id: u64,
+    last_run_id: u64,
+}
+
+impl Callbacks {
+    pub fn hold(&mut self, function: &Value) -> Result<Callback> {
+        if !function.is_function() {
+            return Err(error!(BadArgument, "expected a function, not {}", describe(function)).into());
+        }
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.entries.push(Entry { generation: 1, ..Entry::default() });
+            self.entries.len() as u32 - 1
+        });
+        let entry = &mut self.entries[slot as usize];
+        entry.function = function.clone();
+        Ok(Callback { slot, generation: entry.generation })
+    }
+
+    #[inline]
+    pub fn get(&mut self, callback: Callback) -> Option<&mut Entry> {
+        self.entries.get_mut(callback.slot as usize).filter(|entry| entry.generation == callback.generation)
+    }
+
+    pub fn release(&mut self, callback: Callback) {
+        if let Some(entry) = self.get(callback) {
+            *entry = Entry { generation: entry.generation.wrapping_add(1).max(1), ..Entry::default() };
+            self.free.push(callback.slot);
+        }
+    }
+
+    #[inline]
+    fn begin_run(&mut self) -> u64 {
+        self.depth += 1;
+        self.last_run_id += 1;
+        std::mem::replace(&mut self.run_id, self.last_run_id)
+    }
+}
+
+impl Host {
+    /// Holds a function that runs every frame or tick, with a zone named after where it is written.
+    pub(crate) fn hold_hook(&mut self, kind: &str, function: &Value) -> Result<Callback> {
+        let callback = self.callbacks.hold(function)?;
+        let zone = self.place_of(function).map(|place| Zone::named(&format!("{kind} {place}")));
+        if let Some(entry) = self.callbacks.get(callback) {
+            entry.zone = zone;
+        }
+        Ok(callback)
+    }
+
+    /// Runs `body` as one run of script, and explains what it throws. Call [`settle`](Self::settle) after it.
+    #[inline]
+    pub(super) fn guarded<T>(&mut self, body: impl FnOnce(&mut Self) -> Result<T>) -> sente_kernel::Result<T> {
+        let outer_run_id = self.callbacks.begin_run();
+        let result = body(self).map_err(|throw| self.explain(throw));
+        (self.callbacks.run_id, self.callbacks.depth) = (outer_run_id, self.callbacks.depth - 1);
+        result
+    }
+
+    /// Calls one of the game's functions. What it throws is logged, and gives None.
+    #[inline]
+    pub(crate) fn run(&mut self, function: &Value, this: &Value, args: &[Value]) -> Option<Value> {
+        self.run_as(Callback::default(), function, this, args)
+    }
+
+    /// The same by id. A callback that was released meanwhile is skipped.
+    #[inline]
+    pub(crate) fn run_callback(&mut self, callback: Callback, this: &Value, args: &[Value]) -> Option<Value> {
+        let function = self.callbacks.get(callback)?.function.clone();
+        self.run_as(callback, &function, this, args)
+    }
+
+    #[inline]
+    fn run_as(&mut self, callback: Callback, function: &Value, this: &Value, args: &[Value]) -> Option<Value> {
+        if self.watchdog.has_fired {
+            return None;
+        }
+        let result = self.guarded(|host| host.call(function, this, args));
+        let result = result.map_err(|error| self.log_failure(callback, function, error)).ok();
+        self.settle();
+        result
+    }
+
+    #[cold]
+    fn log_failure(&mut self, callback: Callback, function: &Value, mut error: sente_kernel::Error) {
+        error.place = error.place.take().or_else(|| self.place_of(function));
+        if error.code == Code::Timeout {
+            self.callbacks.release(callback);
+        }
+        self.log(Severity::Error, error);
+    }
+
+    /// Runs native code that may call script, and logs what it throws.
+    pub(super) fn run_native(&mut self, body: fn(&mut Self) -> Result<()>) {
+        if let Err(throw) = body(self) {
+            let error = self.explain(throw);
+            self.log(Severity::Error, error);
+        }
+        self.settle();
+    }
+
+    /// Once the outermost callback has returned, runs the promise jobs that it left. They share its time limit.
+    #[inline]
+    pub(super) fn settle(&mut self) {
+        if self.callbacks.depth > 0 {
+            return;
+        }
+        while !self.watchdog.has_fired {
+            self.callbacks.begin_run();
+            let outcome = self.run_next_job();
+            let failure = outcome.map(|outcome| outcome.err().map(|throw: Throw| self.explain(throw)));
+            self.callbacks.depth -= 1;
+            match failure {
+                Some(Some(error)) => self.log(Severity::Error, error),
+                Some(None) => {}
+                None => break,
+            }
+        }
+        self.report_rejections();
+        if self.watchdog.has_fired {
+            return self.recover_from_timeout();
+        }
+        self.watchdog.since = None;
+    }
+
+    #[cold]
+    fn recover_from_timeout(&mut self) {
+        self.watchdog.n_timeouts += 1;
+        if self.watchdog.n_timeouts < MAX_TIMEOUTS {
+            (self.watchdog.has_fired, self.watchdog.since) = (false, None);
+        } else if !std::mem::replace(&mut self.wants_to_quit, true) {
+            // The watchdog stays fired, so no more script runs.
+            (self.launch.print)(Stream::Err, "the game was stopped, because its script hung again");
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The script host: the context, and everything that ties JavaScript values to native state.
+
+mod callbacks;
+mod convert;
+mod errors;
+mod events;
+mod garbage;
+mod imports;
+mod json;
+mod lifecycle;
+mod objects;
+mod phases;
+mod registry;
+
+use std::any::{Any, TypeId};
+
+use rustc_hash::FxHashMap;
+use sente_jobs::Jobs;
+use sente_kernel::diagnostics::Diagnostics;
+use sente_kernel::events::Subscriptions;
+use sente_kernel::input::Reader;
+
+pub(crate) use self::callbacks::Arguments;
+pub(crate) use self::convert::{coordinate, coordinate_or, describe, number, number_or, text};
+pub(crate) use self::errors::describe_error;
+pub(crate) use self::events::{Event, canonical_name};
+pub(crate) use self::objects::Selection;
+pub(crate) use self::phases::Hook;
+pub(crate) use self::registry::{Api, Attribute, Moment, Tag};
+use crate::World;
+use crate::bridge::{Context, NativeEntry};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stream {
+    /// `console.log`
+    Out,
+    /// Warnings and errors.
+    Err,
+}
+
+/// What the program tells a game about its run.
+pub struct Launch {
+    pub is_headless: bool,
+    pub seed: u32,
+    pub start_scene: Option<String>,
+    pub title: String,
+    pub print: Box<dyn FnMut(Stream, &str)>,
+}
+
+pub struct Host {
+    pub world: World,
+    pub jobs: Jobs,
+    pub diagnostics: Diagnostics,
+    pub launch: Launch,
+    /// The game asked to end, or cannot go on.
+    pub wants_to_quit: bool,
+    /// Whether script is running on the tick or in a frame hook.
+    pub(crate) reader: Reader,
+    pub(crate) natives: Vec<NativeEntry>,
+    pub(crate) registry: registry::Registry,
+    pub(crate) objects: objects::Objects,
+    pub(crate) callbacks: callbacks::Callbacks,
+    pub(crate) subscriptions: Subscriptions,
+    pub(crate) watchdog: callbacks::Watchdog,
+    hooks: phases::Hooks,
+    rejections: errors::Rejections,
+    garbage: garbage::Schedule,
+    lifecycle: lifecycle::Lifecycle,
+    states: FxHashMap<TypeId, Box<dyn Any>>,
+    /// Last, so that it drops after every value.
+    pub(crate) context: Context,
+}
+
+impl Host {
+    /// The thread must have a stack of [`STACK_BYTES`](crate::STACK_BYTES), and no other host.
+    pub fn new(world: World, jobs: Jobs, launch: Launch) -> sente_kernel::Result<Self> {
+        let mut host = Self {
+            context: Context::new()?,
+            world,
+            jobs,
+            diagnostics: Diagnostics::default(),
+            launch,
+            wants_to_quit: false,
+            reader: Reader::Frame,
+            natives: Vec::new(),
+            registry: Default::default(),
+            objects: Default::default(),
+            callbacks: Default::default(),
+            subscriptions: Default::default(),
+            watchdog: Default::default(),
+            hooks: Default::default(),
+            rejections: Default::default(),
+            garbage: Default::default(),
+            lifecycle: Default::default(),
+            states: Default::default(),
+        };
+        host.plan_collection();
+        Api::install(&mut host, crate::api::install).map_err(|throw| host.explain(throw))?;
+        Ok(host)
+    }
+
+    /// Script-side state that one API module keeps for itself, made on first use.
+    #[inline]
+    pub(crate) fn state<T: Default + 'static>(&mut self) -> &mut T {
+        let state = self.states.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        state.downcast_mut().expect("states are filed by type")
+    }
+}

@@ -1,0 +1,67 @@
+// # Pools
+// A released node has no body and matches no selector. Spawning resets it to the template and keeps its handlers.
+
+/** The other keys are the template's attributes. */
+interface PoolOptions extends Attributes {
+  name: string;
+  /** `rect` by default. */
+  tag?: string;
+  /** 128 by default. */
+  max?: number;
+  /** How many to make at once. */
+  initial?: number;
+  onAcquire?(node: RawNode, attributes: Attributes): unknown;
+  onRelease?(node: RawNode): unknown;
+}
+
+interface PoolStats {
+  readonly name: string;
+  readonly created: number;
+  readonly active: number;
+  readonly free: number;
+  readonly max: number;
+  readonly spawned: number;
+  readonly released: number;
+  /** Spawns that found the pool full. */
+  readonly skipped: number;
+}
+
+/** A pool */
+interface Pool extends PoolStats {
+  /** Gives an empty wrapper when the pool is full. */
+  spawn(attributes?: Attributes): Wrapper;
+  /** Gives whether any of the nodes was out. */
+  release(nodes: Nodes): boolean;
+  releaseAll(): number;
+  /** Removes all of its nodes. */
+  clear(): number;
+  /** Those that are out. */
+  nodes(): Wrapper;
+  stats(): PoolStats;
+}
+
+/** `$.pool` */
+interface Pools {
+  /** A repeated name gives the existing pool. */
+  create(options: PoolOptions): Pool;
+  spawn(name: string, attributes?: Attributes): Wrapper;
+  release(nodes: Nodes): boolean;
+  /** Of one pool, or of all. */
+  releaseAll(name?: string): number;
+  /** Removes one pool with its nodes, or all. */
+  clear(name?: string): number;
+  get(name: string): Pool | null;
+  has(name: string): boolean;
+  stats(): Record<string, PoolStats>;
+}
+
+/** On nodes */
+interface Wrapper {
+  /** Gives the nodes back to their pools, and ends their timers and tweens. */
+  release(): this;
+}
+
+/** `$` */
+interface Dollar {
+  pool: Pools;
+}

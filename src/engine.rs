@@ -1,0 +1,264 @@
+//! A running game, and the phases of its frame.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use glam::UVec2;
+use sente_assets::{Assets, Files};
+use sente_gfx::{Backend, Drawn, Renderer, Target};
+use sente_jobs::{Graph, Jobs};
+use sente_kernel::clock::Step;
+use sente_kernel::diagnostics::{Diagnostic, Severity};
+use sente_kernel::input::{Event, Reader};
+use sente_kernel::random::Rng;
+use sente_kernel::{Code, Core, Result, error};
+use sente_profiling::{Counts, Recorder, Report, zone};
+use sente_script::{Host, Launch, Stream, World};
+use serde::Serialize;
+
+use crate::project::Project;
+use crate::schedule::Schedule;
+
+/// How to run a game. What is None comes from its `project.json`.
+pub struct Settings {
+    pub game_dir: PathBuf,
+    /// Where to look for files that the game's folder lacks.
+    pub second_root: Option<PathBuf>,
+    pub title: Option<String>,
+    pub start_scene: Option<String>,
+    pub size_px: [Option<u32>; 2],
+    pub seed: u32,
+    pub n_workers: usize,
+    pub backend: Backend,
+    /// How many of the first frames the report leaves out.
+    pub warmup_frames: u64,
+    pub print: Box<dyn FnMut(Stream, &str)>,
+}
+
+/// What `--report` writes.
+#[derive(Serialize)]
+pub struct Summary<'a> {
+    #[serde(flatten)]
+    pub report: Report,
+    pub diagnostics: &'a [Diagnostic],
+    pub dropped_diagnostics: u64,
+}
+
+pub struct Engine {
+    pub host: Host,
+    renderer: Renderer,
+    schedule: Schedule,
+    recorder: Recorder,
+    counts: Counts,
+    load_ms: f64,
+    shuffler: Option<Rng>,
+}
+
+impl Settings {
+    pub const HEADLESS_SEED: u32 = 12345;
+
+    pub fn new(game_dir: impl Into<PathBuf>) -> Self {
+        use std::io::Write;
+        Self {
+            game_dir: game_dir.into(),
+            second_root: None,
+            title: None,
+            start_scene: None,
+            size_px: [None; 2],
+            seed: Self::HEADLESS_SEED,
+            n_workers: std::thread::available_parallelism().map_or(1, usize::from),
+            backend: Backend::Auto,
+            warmup_frames: 0,
+            // A closed pipe must not stop the game.
+            print: Box::new(|stream, line| match stream {
+                Stream::Out => _ = writeln!(std::io::stdout(), "{line}"),
+                Stream::Err => _ = writeln!(std::io::stderr(), "{line}"),
+            }),
+        }
+    }
+
+    pub(crate) fn open(&self) -> Result<(Files, Project)> {
+        let files = Files::new(&self.game_dir, self.second_root.as_deref())?;
+        let mut project = Project::read(&files)?;
+        project.title = self.title.clone().unwrap_or(project.title);
+        project.start_scene = self.start_scene.clone().or(project.start_scene);
+        project.size_px = UVec2::from_array([0, 1].map(|axis| self.size_px[axis].unwrap_or(project.size_px[axis])));
+        Ok((files, project))
+    }
+}
+
+impl Engine {
+    /// Loads a game that draws off screen. The calling thread becomes worker 0 and runs the script: it needs a stack of
+    /// [`STACK_BYTES`](crate::STACK_BYTES), and can host only one engine of several workers in its life.
+    pub fn headless(settings: Settings) -> Result<Self> {
+        let (files, project) = settings.open()?;
+        let target = Target::Offscreen(project.size_px);
+        Self::load(settings, files, project, target)
+    }
+
+    pub(crate) fn load(settings: Settings, files: Files, project: Project, target: Target) -> Result<Self> {
+        let start = Instant::now();
+        let Settings { seed, print, .. } = settings;
+        let is_headless = matches!(target, Target::Offscreen(_));
+        let jobs = Jobs::new(settings.n_workers).map_err(|cause| error!(System, "cannot start the workers: {cause}"))?;
+        let world = World::new(Core::new(seed, project.size_px.as_vec2()), Assets::new(files));
+        let launch = Launch { is_headless, seed, start_scene: project.start_scene, title: project.title, print };
+        let mut host = Host::new(world, jobs, launch)?;
+        host.load(&project.entry)?;
+        Ok(Self {
+            host,
+            renderer: Renderer::new(settings.backend, target)?,
+            schedule: Schedule::new(),
+            recorder: Recorder::new(settings.warmup_frames),
+            counts: Counts::default(),
+            load_ms: start.elapsed().as_secs_f64() * 1000.0,
+            shuffler: None,
+        })
+    }
+
+    /// Runs one frame worth `dt_s`. Errors in the game are logged; an error here means that it cannot go on.
+    pub fn frame(&mut self, dt_s: f64) -> Result<()> {
+        self.host.world.core.clock.begin_frame(dt_s);
+        if self.recorder.frames() == 0 {
+            let start = Instant::now();
+            self.host.start();
+            self.load_ms += start.elapsed().as_secs_f64() * 1000.0;
+        }
+
+        let frame = zone!("frame");
+        self.host.begin_frame();
+        while let Some(step) = self.host.world.core.clock.next_step() {
+            self.step(step);
+        }
+        self.host.run_frame_hooks();
+        let drawn = self.draw()?;
+        self.host.world.core.input.consume(Reader::Frame);
+        self.host.collect_garbage_if_due();
+        let cpu_ns = frame.elapsed_ns().saturating_sub(drawn.wait_ns);
+        drop(frame);
+
+        self.counts = self.count(&drawn);
+        self.recorder.end_frame(cpu_ns, drawn.gpu_ns, &self.counts);
+        Ok(())
+    }
+
+    fn step(&mut self, step: Step) {
+        let _zone = zone!("simulation");
+        if step.is_beat {
+            self.host.world.core.camera.remember();
+        }
+        if step.is_tick {
+            self.run(|schedule| &mut schedule.tick_start);
+            self.host.run_tick_logic();
+            self.run(|schedule| &mut schedule.tick);
+            self.host.finish_tick();
+        }
+        if step.is_beat {
+            self.host.begin_beat();
+            self.run(|schedule| &mut schedule.beat);
+            self.host.finish_beat();
+        }
+    }
+
+    fn draw(&mut self) -> Result<Drawn> {
+        let _zone = zone!("rendering");
+        self.run(|schedule| &mut schedule.presentation);
+        let world = &mut self.host.world;
+        match self.renderer.draw(&mut world.stage, &world.core, &world.assets, &self.host.jobs) {
+            // The frame was drawn, without the excess.
+            Err(error) if error.code == Code::Limit => {
+                self.host.log(Severity::Error, error);
+                Ok(Drawn::default())
+            }
+            drawn => drawn,
+        }
+    }
+
+    fn run(&mut self, graph: fn(&mut Schedule) -> &mut Graph<World>) {
+        let (graph, host) = (graph(&mut self.schedule), &mut self.host);
+        match &mut self.shuffler {
+            Some(rng) => graph.run_in_chosen_order(&host.jobs, &mut host.world, |n_ready| rng.below(n_ready)),
+            None => graph.run(&host.jobs, &mut host.world),
+        }
+    }
+
+    fn count(&self, drawn: &Drawn) -> Counts {
+        Counts {
+            nodes: self.host.world.core.nodes.slots.n_live(),
+            bodies: self.host.world.physics.n_bodies(),
+            sprites: drawn.sprites,
+            particles: drawn.particles,
+            lights: drawn.lights,
+            shadow_segments: drawn.shadow_segments,
+            draw_calls: drawn.draw_calls,
+            script_heap_kb: self.host.script_heap_bytes() >> 10,
+        }
+    }
+
+    /// From now on, runs the ready jobs of each graph in a random order, which must change nothing.
+    pub fn shuffle_jobs(&mut self, seed: u32) {
+        self.shuffler = Some(Rng::new(seed));
+    }
+
+    /// For the next frame.
+    pub fn feed(&mut self, event: Event) {
+        self.host.world.core.input.feed(event);
+    }
+
+    /// `view_px` is the size that the game sees, and `target_px` the pixels behind it.
+    pub fn resize(&mut self, view_px: UVec2, target_px: UVec2) {
+        let camera = &mut self.host.world.core.camera;
+        camera.size_px = view_px.as_vec2();
+        camera.keep_in_limits();
+        self.renderer.resize(target_px);
+    }
+
+    /// Frames run.
+    pub fn frames(&self) -> u64 {
+        self.recorder.frames()
+    }
+
+    /// The last frame.
+    pub fn screenshot(&mut self) -> Result<image::RgbaImage> {
+        let world = &self.host.world;
+        let (size, rgba) = self.renderer.screenshot(&world.stage, &world.core, &self.host.jobs)?;
+        Ok(image::RgbaImage::from_raw(size.x, size.y, rgba).expect("four bytes a pixel"))
+    }
+
+    pub fn state_hash(&self) -> u64 {
+        sente_persist::state_hash(&self.host.world.state())
+    }
+
+    /// The native state. Script's own, closures included, is not in it.
+    pub fn snapshot(&self) -> Vec<u8> {
+        sente_persist::snapshot(&self.host.world.state())
+    }
+
+    /// Takes a snapshot of this same game, between frames.
+    pub fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
+        self.host.restore(sente_persist::restore(snapshot)?);
+        Ok(())
+    }
+
+    pub fn summary(&self) -> Summary<'_> {
+        let core = &self.host.world.core;
+        let report = Report {
+            frames: self.frames(),
+            warmup_frames: self.recorder.warmup_frames(),
+            ticks: core.clock.tick(),
+            workers: self.host.jobs.n_workers(),
+            backend: self.renderer.backend_name(),
+            size: core.camera.size_px.as_uvec2().to_array(),
+            seed: self.host.launch.seed,
+            cpu_ms: self.recorder.cpu_ms(),
+            gpu_ms: self.recorder.gpu_ms(),
+            phases: self.recorder.phases(),
+            counts: self.counts,
+            peak_rss_mb: sente_profiling::peak_rss_mb(),
+            state_hash: format!("{:016x}", self.state_hash()),
+            load_ms: self.load_ms,
+        };
+        let diagnostics = &self.host.diagnostics;
+        Summary { report, diagnostics: diagnostics.entries(), dropped_diagnostics: diagnostics.n_dropped() }
+    }
+}

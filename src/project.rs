@@ -1,0 +1,79 @@
+//! `project.json`, in its flat form and with `schema_version: 2`. Fields that we do not know are ignored.
+
+use glam::UVec2;
+use sente_assets::Files;
+use sente_kernel::{Result, error};
+use serde::Deserialize;
+
+const FILE: &str = "project.json";
+pub const MAX_WINDOW_SIDE_PX: u32 = 16_384;
+
+pub struct Project {
+    pub title: String,
+    pub entry: String,
+    pub start_scene: Option<String>,
+    pub size_px: UVec2,
+    pub is_fullscreen: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Manifest {
+    schema_version: u32,
+    title: Option<String>,
+    width: Option<u32>,
+    height: Option<u32>,
+    project: About,
+    runtime: Runtime,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct About {
+    name: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Runtime {
+    entry: Option<String>,
+    start_scene: Option<String>,
+    window: Window,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Window {
+    title: Option<String>,
+    width: Option<u32>,
+    height: Option<u32>,
+    fullscreen: bool,
+}
+
+impl Project {
+    pub fn read(files: &Files) -> Result<Self> {
+        let manifest: Manifest = match files.read_json(FILE) {
+            // A manifest under another letter case would be read on Windows, so it must not pass unnoticed here.
+            Err(error) if error.code == sente_kernel::Code::MissingAsset && !error.message.contains("letter case") => {
+                Manifest::default()
+            }
+            read => read?,
+        };
+        if manifest.schema_version > 2 {
+            let version = manifest.schema_version;
+            return Err(error!(Unsupported, "schema_version {version} needs a newer Sente").at(FILE, 0, 0));
+        }
+        let Runtime { entry, start_scene, window } = manifest.runtime;
+        let size_px = UVec2::new(window.width.or(manifest.width).unwrap_or(1280), window.height.or(manifest.height).unwrap_or(720));
+        if size_px.min_element() == 0 || size_px.max_element() > MAX_WINDOW_SIDE_PX {
+            return Err(error!(BadAsset, "width and height must be from 1 to {MAX_WINDOW_SIDE_PX}").at(FILE, 0, 0));
+        }
+        Ok(Self {
+            title: window.title.or(manifest.title).or(manifest.project.name).unwrap_or_else(|| "Sente".to_owned()),
+            entry: entry.unwrap_or_else(|| "main.js".to_owned()),
+            start_scene,
+            size_px,
+            is_fullscreen: window.fullscreen,
+        })
+    }
+}

@@ -1,0 +1,134 @@
+//! Runs a game in a window. The only module that knows winit.
+
+mod input;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::UVec2;
+use sente_assets::Files;
+use sente_gfx::{Backend, Target};
+use sente_kernel::clock::TICK_S;
+use sente_kernel::{Result, error};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Fullscreen, Window, WindowId};
+
+use crate::project::Project;
+use crate::session::Session;
+use crate::{Engine, Settings};
+
+/// Where no display paces the frames, as in a hidden window, this keeps the loop from spinning.
+const SHORTEST_FRAME: Duration = Duration::from_millis(2);
+
+struct Running {
+    /// Before the window, so that its surface goes first.
+    engine: Engine,
+    window: Arc<Window>,
+    title: String,
+    last_frame: Option<Instant>,
+}
+
+struct App {
+    to_load: Option<(Settings, Files, Project)>,
+    running: Option<Running>,
+    session: Session,
+    shortest_frame: Duration,
+    outcome: Result<()>,
+}
+
+pub fn run(settings: Settings, session: Session) -> Result<()> {
+    let (files, project) = settings.open()?;
+    let event_loop = EventLoop::new()
+        .map_err(|_| error!(System, "there is no display to open a window on; --headless runs a game without one"))?;
+    event_loop.set_control_flow(ControlFlow::Poll);
+    let shortest_frame = if matches!(settings.backend, Backend::None) { Duration::from_secs_f64(TICK_S) } else { SHORTEST_FRAME };
+    let mut app = App { to_load: Some((settings, files, project)), running: None, session, shortest_frame, outcome: Ok(()) };
+    event_loop.run_app(&mut app).map_err(|cause| error!(System, "the window failed: {cause}"))?;
+    app.outcome
+}
+
+impl Running {
+    fn open(event_loop: &ActiveEventLoop, settings: Settings, files: Files, project: Project) -> Result<Self> {
+        let title = project.title.replace('\0', "");
+        let attributes = Window::default_attributes()
+            .with_title(&title)
+            .with_inner_size(LogicalSize::new(project.size_px.x, project.size_px.y))
+            .with_fullscreen(project.is_fullscreen.then_some(Fullscreen::Borderless(None)));
+        let window = event_loop.create_window(attributes).map_err(|cause| error!(System, "cannot open a window: {cause}"))?;
+        let window = Arc::new(window);
+        let size = window.inner_size();
+        let target = Target::Window(window.clone(), UVec2::new(size.width, size.height).max(UVec2::ONE));
+        let mut running = Self { engine: Engine::load(settings, files, project, target)?, window, title, last_frame: None };
+        running.fit_window();
+        Ok(running)
+    }
+
+    fn fit_window(&mut self) {
+        let size = self.window.inner_size();
+        // A minimised window has no size, and the game should not notice.
+        if size.width > 0 && size.height > 0 {
+            let view = size.to_logical::<u32>(self.window.scale_factor());
+            self.engine.resize(UVec2::new(view.width, view.height).max(UVec2::ONE), UVec2::new(size.width, size.height));
+        }
+    }
+
+    fn frame(&mut self, session: &mut Session, shortest: Duration) -> Result<()> {
+        let now = Instant::now();
+        let dt_s = self.last_frame.replace(now).map_or(TICK_S, |last| (now - last).as_secs_f64());
+        session.frame(&mut self.engine, dt_s, now + shortest)?;
+        if self.engine.frames() == 1 {
+            // The first frame ran `$.ready`, and the game should not catch up on the time that took.
+            self.last_frame = None;
+        }
+        if self.title != self.engine.host.launch.title {
+            self.title.clone_from(&self.engine.host.launch.title);
+            self.window.set_title(&self.title);
+        }
+        Ok(())
+    }
+}
+
+impl App {
+    fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
+        if result.is_err() {
+            (self.outcome, self.running) = (result, None);
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some((settings, files, project)) = self.to_load.take() {
+            let opened = Running::open(event_loop, settings, files, project).map(|running| self.running = Some(running));
+            self.stop_on_error(event_loop, opened);
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(running) = &mut self.running else { return };
+        match event {
+            WindowEvent::CloseRequested => event_loop.exit(),
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => running.fit_window(),
+            event => input::translate(&event, running.window.scale_factor(), |event| running.engine.feed(event)),
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(running) = &mut self.running else { return };
+        if self.session.is_over(&running.engine) {
+            return event_loop.exit();
+        }
+        let result = running.frame(&mut self.session, self.shortest_frame);
+        self.stop_on_error(event_loop, result);
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some(mut running) = self.running.take() {
+            self.outcome = self.session.finish(&mut running.engine);
+        }
+    }
+}
