@@ -128,7 +128,9 @@ impl Import<'_> {
             (own.offset_px, own.parallax, own.color(), own.is_visible);
         // The picture of a parallax layer is not where its colliders would be.
         layer.collides = own.is_solid.unwrap_or(own.parallax == Vec2::ONE);
-        layer.solid = if own.is_solid == Some(true) { Solid::Everything } else { self.shaped.clone() };
+        if layer.collides {
+            layer.solid = if own.is_solid.is_some() { Solid::Everything } else { self.shaped.clone() };
+        }
         for mut block in self.blocks.next().unwrap_or_default() {
             self.add_block(&mut layer, &mut block).map_err(|error| block.mark.place(error))?;
         }

@@ -125,7 +125,7 @@ impl Import<'_> {
             self.add_tileset(&mut kinds, tileset, *first_gid, mark)?;
         }
         self.is_known = kinds.by_gid.iter().map(Option::is_some).collect();
-        self.shaped = Solid::of_ids(kinds.shaped);
+        self.shaped = if kinds.shaped.is_empty() { Solid::Nothing } else { Solid::of_ids(kinds.shaped) };
         let gap = TileKind { outlines: Vec::new(), ..TileKind::full(self.tile_px) };
         self.out.map.kinds = kinds.by_gid.into_iter().map(|kind| kind.unwrap_or_else(|| gap.clone())).collect();
         Ok(())

@@ -1,0 +1,164 @@
+//! Reading cells and their shapes, and converting between cells and the world.
+
+use sente_kernel::tiles::{Cell, Placement, TileKind, TileMap};
+use sente_kernel::{Aabb, IVec2, Row, Vec2};
+
+use super::{cell_at, extras, layer_of, layers_of, map_of};
+use crate::bridge::{Call, Result, Value, atom};
+use crate::host::{Api, Host, coordinate};
+
+pub fn install(api: &mut Api) -> Result<()> {
+    api.methods(&[
+        ("tileAt", tile_at),
+        ("solidAt", solid_at),
+        ("shapeAt", shape_at),
+        ("tilesData", tiles_data),
+        ("tilesList", tiles_list),
+    ])?;
+    api.functions(
+        "tilemap",
+        &[
+            ("pixelToTile", pixel_to_tile),
+            ("tileToPixel", tile_to_pixel),
+            ("geometry", geometry),
+            ("tileDef", tile_def),
+        ],
+    )
+}
+
+fn tile_at(host: &mut Host, call: &Call) -> Result {
+    let Some(row) = host.first(call)? else { return Ok(0.into()) };
+    let layer = layer_of(host, row, &call[2])?;
+    Ok(map_of(host, row)?.layers[layer].get(cell_at(call)?).id().into())
+}
+
+fn solid_at(host: &mut Host, call: &Call) -> Result {
+    let Some(row) = host.first(call)? else { return Ok(false.into()) };
+    let (at, layers, map) = (cell_at(call)?, layers_of(host, row, &call[2])?, &*map_of(host, row)?);
+    Ok(map.layers[layers].iter().any(|layer| map.solid_kind(layer, layer.get(at)).is_some()).into())
+}
+
+fn numbers(numbers: impl IntoIterator<Item = f32>) -> Result {
+    Value::array(numbers.into_iter().map(|number| Ok(number.into())))
+}
+
+/// `{id, full, rects, polygons}`, from the cell's centre. A polygon that is not a box gives its bounds as a rect.
+fn shape(map: &TileMap, kind: Option<&TileKind>, cell: Cell) -> Result {
+    let (mut polygons, half) = (Vec::new(), map.tile_px / 2.0);
+    if let Some(kind) = kind {
+        let place = |&point| kind.place(cell, point, map.tile_px) - half;
+        polygons.extend(kind.outlines.iter().map(|outline| outline.iter().map(place).collect::<Vec<_>>()));
+    }
+    let bounds =
+        |points: &Vec<Vec2>| points.iter().fold(Aabb::EMPTY, |bounds, &at| bounds.union(&Aabb::spanning(at, at)));
+    let is_full = matches!(&polygons[..], [only] if only.len() == 4 && only.iter().all(|point| point.abs() == half));
+    let rects = polygons.iter().map(bounds).map(|Aabb { min, max }| numbers([min.x, min.y, max.x, max.y]));
+    let flat = polygons.iter().map(|points| numbers(points.iter().flat_map(Vec2::to_array)));
+    Value::object([
+        (atom!("id"), cell.id().into()),
+        (atom!("full"), is_full.into()),
+        (atom!("rects"), Value::array(rects)?),
+        (atom!("polygons"), Value::array(flat)?),
+    ])
+}
+
+fn shape_at(host: &mut Host, call: &Call) -> Result {
+    let Some(row) = host.first(call)? else { return Ok(Value::NULL) };
+    let (index, map) = (layer_of(host, row, &call[2])?, &*map_of(host, row)?);
+    let cell = map.layers[index].get(cell_at(call)?);
+    shape(map, map.kind(&map.layers[index], cell), cell)
+}
+
+fn tiles_data(host: &mut Host, call: &Call) -> Result {
+    let Some(row) = host.first(call)? else { return Value::array([]) };
+    let (index, map) = (layer_of(host, row, &call[0])?, &*map_of(host, row)?);
+    let ([first, end], layer) = (map.cells, &map.layers[index]);
+    let ids = |y| Value::array((first.x..end.x).map(|x| Ok(layer.get(IVec2::new(x, y)).id().into())));
+    Value::array((first.y..end.y).map(ids))
+}
+
+fn tiles_list(host: &mut Host, call: &Call) -> Result {
+    let Some(row) = host.first(call)? else { return Value::array([]) };
+    let (layers, map) = (layers_of(host, row, &call[0])?, &*map_of(host, row)?);
+    Value::array(layers.flat_map(|layer| {
+        map.layers[layer].tiles().map(move |(at, cell)| {
+            let (x, y, id) = (at.x.into(), at.y.into(), cell.id().into());
+            Value::object([(atom!("x"), x), (atom!("y"), y), (atom!("id"), id), (atom!("layer"), layer.into())])
+        })
+    }))
+}
+
+fn placed(host: &mut Host, row: Row) -> Result<(Placement, &TileMap)> {
+    let (pose, map) = (host.world.core.nodes.pose(row), map_of(host, row)?);
+    Ok((map.placement(&pose), map))
+}
+
+/// The map that is the first argument, and the point that follows it.
+fn map_and_point(host: &mut Host, call: &Call) -> Result<(Row, Vec2)> {
+    let point = match call[1].is_object() {
+        true => host.point(&call[1])?,
+        false => Vec2::new(coordinate(&call[1], "x")?, coordinate(&call[2], "y")?),
+    };
+    Ok((host.target_row(&call[0])?, point))
+}
+
+fn pixel_to_tile(host: &mut Host, call: &Call) -> Result {
+    let (row, point) = map_and_point(host, call)?;
+    let (placement, map) = placed(host, row)?;
+    let at = (placement.to_map(point) / map.tile_px).floor().as_ivec2();
+    Value::object([(atom!("tx"), at.x.into()), (atom!("ty"), at.y.into())])
+}
+
+fn tile_to_pixel(host: &mut Host, call: &Call) -> Result {
+    let (row, at) = map_and_point(host, call)?;
+    let (placement, map) = placed(host, row)?;
+    Value::point(placement.to_world((at + 0.5) * map.tile_px))
+}
+
+fn geometry(host: &mut Host, call: &Call) -> Result {
+    let row = host.target_row(&call[0])?;
+    let (placement, map) = placed(host, row)?;
+    let (bounds, [first, end]) = (map.bounds_px(), map.cells);
+    let geometry = Value::rect(Aabb::spanning(placement.to_world(bounds.min), placement.to_world(bounds.max)))?;
+    let layers = map.layers.iter().map(|layer| {
+        Value::object([(atom!("name"), Value::string(&layer.name)?), (atom!("offset"), Value::point(layer.offset_px)?)])
+    });
+    for (key, value) in [
+        (atom!("tile"), Value::size(map.tile_px)?),
+        (atom!("scale"), Value::point(placement.scale)?),
+        (atom!("origin"), Value::array([first.x, first.y].map(|at| Ok(at.into())))?),
+        (atom!("cols"), (end.x - first.x).into()),
+        (atom!("rows"), (end.y - first.y).into()),
+        (atom!("layers"), Value::array(layers)?),
+    ] {
+        geometry.define(key, value)?;
+    }
+    Ok(geometry)
+}
+
+fn tile_def(host: &mut Host, call: &Call) -> Result {
+    let (row, cell) = (host.target_row(&call[0])?, Cell(super::data::tile_id(&call[1])?));
+    let (index, options) = (layer_of(host, row, &call[2])?, extras(host, row).options.clone());
+    let layers = host.get(&options, atom!("layers"))?;
+    let own = host.get_by(&layers, index.into())?;
+    let tiles = super::create::inherited(host, &own, &options, "tiles")?;
+    let given = host.get_by(&tiles, cell.id().into())?;
+    let tags = host.get(&given, atom!("tags"))?;
+
+    let map = &*map_of(host, row)?;
+    let Some(kind) = map.kind(&map.layers[index], cell) else { return Ok(Value::NULL) };
+    let definition = shape(map, Some(kind), cell)?;
+    for (key, value) in [
+        (atom!("solid"), map.solid_kind(&map.layers[index], map.cell(&map.layers[index], cell, None)).is_some().into()),
+        (atom!("oneWay"), kind.is_one_way.into()),
+        (atom!("sensor"), kind.is_sensor.into()),
+        (atom!("occluder"), kind.occludes.into()),
+        (atom!("layerBits"), kind.layer_bits.map_or(Value::NULL, Value::from)),
+        (atom!("mask"), kind.mask.map_or(Value::NULL, Value::from)),
+        (atom!("group"), kind.group.map_or(Value::NULL, Value::from)),
+        (atom!("tags"), if tags.is_nullish() { Value::array([])? } else { tags }),
+    ] {
+        definition.define(key, value)?;
+    }
+    Ok(definition)
+}
