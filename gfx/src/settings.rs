@@ -12,7 +12,7 @@ pub enum Order {
     Depth,
     /// Layer, depth, then y.
     Y,
-    /// [`Settings::ranks`] alone.
+    /// [`Settings::ranks`], on each side of the lighting.
     Ranked,
 }
 

@@ -49,6 +49,8 @@ pub struct Counts {
     pub texts: usize,
     /// That were in view.
     pub nodes: usize,
+    /// Without those of the lighting.
+    pub draw_calls: usize,
 }
 
 pub(crate) struct Draw {
@@ -155,6 +157,7 @@ impl DrawList {
             }
         }
         self.counts.sprites = self.n_quads() as usize - self.counts.particles;
+        self.counts.draw_calls = self.draws.len();
     }
 
     fn push_scenery(&mut self, sources: &Sources, map: Option<Row>) {

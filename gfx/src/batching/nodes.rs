@@ -7,7 +7,7 @@ use sente_kernel::{Color, Row};
 
 use super::order::{self, Content, Key, Run, float_key, integer_key};
 use crate::moment::{Moment, angle_of};
-use crate::{Instance, Order};
+use crate::{Instance, Order, UNLIT_LAYER};
 
 /// A node makes two quads at most, so an index into a batch fits 16 bits.
 const NODES_PER_BATCH: usize = 4096;
@@ -202,7 +202,10 @@ fn key_of(moment: &Moment, row: Row) -> Key {
     match moment.settings.order {
         Order::Depth => [layer, depth, 0],
         Order::Y => [layer, depth, float_key(moment.pos(row).y)],
-        Order::Ranked => [integer_key(0), 0, moment.settings.ranks.get(row.index()).map_or(u32::MAX, |&rank| rank)],
+        Order::Ranked => {
+            let pass = if layer >= integer_key(UNLIT_LAYER) { integer_key(UNLIT_LAYER) } else { 0 };
+            [pass, 0, moment.settings.ranks.get(row.index()).map_or(u32::MAX, |&rank| rank)]
+        }
     }
 }
 

@@ -1,0 +1,135 @@
+// # Sprites, text and the picture
+// A node draws its sprite, or else a box or ellipse of its colour. The colour multiplies a sprite. An image that does
+// not load is logged with the line that asked for it, and shows as a magenta checker.
+
+type BlendMode = 'alpha' | 'add' | 'multiply' | 'none';
+
+/** An image cut into equal frames, which count row by row from 0 */
+interface Sheet {
+  src: string;
+  /** By default, as many as fit, or 1 without `cw`. */
+  cols?: number;
+  rows?: number;
+  /** The size of a frame. By default, the image's divided by `cols` and `rows`. */
+  cw?: number;
+  ch?: number;
+}
+
+/** Attributes */
+interface Attributes {
+  /** `sprite`, `src` and `frames` all act as `.sprite()`. */
+  sprite?: string | Sheet | null;
+  src?: string | Sheet | null;
+  frames?: Sheet;
+  frame?: number;
+  blend?: BlendMode;
+  /** `Текст` by default. A line feed starts a new line. */
+  text?: string | number;
+  /** Of a `<text>`, from ascent to descent: 20 px by default. The same as `size`. */
+  fontSize?: number;
+  size?: number | number[];
+  /** Which point of a `<text>` lies at its x: `left` by default. Its y is the top of the first line. */
+  align?: 'left' | 'center' | 'right';
+}
+
+/** A raw node */
+interface RawNode {
+  readonly frame_index: number;
+  text: string;
+}
+
+/** The wrapper */
+interface Wrapper {
+  /** The image's path, or null. */
+  sprite(): string | null;
+  /** A sheet shows frame 0. A node whose size was never set takes the picture's. Null takes the picture away. */
+  sprite(picture: string | Sheet | null): this;
+  /** The same as `sprite`. */
+  frames(sheet: Sheet): this;
+  frame(): number;
+  /** An index that the sheet does not have changes nothing. */
+  frame(index: number): this;
+  /** Shows a rectangle of the node's image, in its pixels. */
+  region(x: number, y: number, w: number, h: number): this;
+  text(): string;
+  /** A `<text>` whose size was never set measures itself at once. */
+  text(text: unknown): this;
+  fontSize(): number;
+  fontSize(px: number): this;
+  blend(): BlendMode;
+  blend(mode: BlendMode): this;
+  /** Covers the picture with a colour, which then fades: white for 120 ms by default. Pause does not hold it. */
+  flash(color?: Color, ms?: number): this;
+  /** Moves only the picture: 6 px for 250 ms by default. Pause does not hold it. */
+  shake(px?: number, ms?: number): this;
+}
+
+interface BackgroundOptions {
+  /** 0, the default, is fixed to the screen, and 1 moves with the world. */
+  parallax?: number;
+  /** Screen pixels to one of the image: 1 by default. The camera's zoom does not change it. */
+  scale?: number;
+  /** Moves it down the screen. */
+  y?: number;
+  /** Multiplies it. */
+  color?: Color;
+}
+
+/** `$.world` */
+interface World {
+  /** The colour behind everything: `#141824` by default. */
+  color(): string;
+  color(color: Color): this;
+  /** Repeats an image over the whole screen, behind every node. */
+  background(path: string, options?: BackgroundOptions): this;
+  clearBackground(): this;
+  /** `layer` and `z` draw by layer, depth and creation; `y` goes by y before creation. Null under `sortWith`. */
+  sort(): 'layer' | 'y' | null;
+  sort(order: 'layer' | 'z' | 'y'): this;
+  /** Sorts every node in script in each frame, which is slow for a crowd. Null ends it. */
+  sortWith(compare: ((a: RawNode, b: RawNode) => number) | null): this;
+}
+
+/** What the last frame drew */
+interface DrawStats {
+  /** Sprites, shapes, tiles and glyphs. */
+  sprites: number;
+  particles: number;
+  triangles: number;
+  texts: number;
+  nodes: number;
+  /** Without those of the lighting. */
+  drawCalls: number;
+}
+
+/** `$.gfx` */
+interface Gfx {
+  /** The same as `$.world.color`. */
+  color(): string;
+  color(color: Color): this;
+  /** Of the view, in screen pixels. */
+  size(): Size;
+  /** A packed colour from four bytes. Alpha is 255 by default. */
+  rgba(r: number, g: number, b: number, a?: number): number;
+  /** A packed colour, with its alpha replaced by one from 0 to 1. */
+  color4(color: Color, alpha?: number): number;
+  /** Loads the image. One that does not load is logged, and gives `[0, 0]`. */
+  textureSize(path: string): [number, number];
+  /** Whether images are filtered linearly. Off by default, which suits pixel art. */
+  filter(): boolean;
+  filter(linear: boolean): this;
+  /** Whether sprites and shapes outside the view are left out. On by default. */
+  culling(): boolean;
+  culling(on: boolean): this;
+  stats(): DrawStats;
+  /** The size that a `<text>` would have. */
+  measureText(text: unknown, size?: number): [number, number];
+}
+
+/** `$` */
+interface Dollar {
+  gfx: Gfx;
+  /** The mode of every node that chose none: `alpha` by default. */
+  blend(): BlendMode;
+  blend(mode: BlendMode): this;
+}
