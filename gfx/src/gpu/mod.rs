@@ -56,7 +56,7 @@ pub struct Renderer {
     quad_pass: QuadPass,
     light_pass: LightPass,
     /// The oldest is first.
-    flights: [Flight; N_FRAMES_IN_FLIGHT],
+    flights: Vec<Flight>,
     gpu: Gpu,
 }
 
@@ -77,7 +77,9 @@ impl Renderer {
         let format = screen.as_ref().map_or(wgpu::TextureFormat::Rgba8Unorm, Screen::format);
         let (atlas, quad_pass) = (Atlas::new(&gpu), QuadPass::new(&gpu, format));
         let light_pass = LightPass::new(&gpu.device, format);
-        let flights = std::array::from_fn(|_| Flight::new(&gpu));
+        // A software driver blocks in `submit` until the frame before is done, where the wait would pass for our work.
+        let is_software = backend == Backend::Auto && gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        let flights = (0..if is_software { 1 } else { N_FRAMES_IN_FLIGHT }).map(|_| Flight::new(&gpu)).collect();
         gpu.check()?;
         Ok(Self { screen, offscreen: None, size_px, format, atlas, quad_pass, light_pass, flights, gpu })
     }
