@@ -15,7 +15,7 @@ use sente_kernel::{Aabb, Core, Nodes, Row};
 
 use super::horizon::{Horizon, Segment};
 use super::outline::Tracer;
-use super::{Light, LightStats, Lights, MAX_DRAWN_LIGHTS, MAX_SAMPLES, MAX_SHADOWED_LIGHTS};
+use super::{Cone, Light, LightStats, Lights, MAX_DRAWN_LIGHTS, MAX_SAMPLES, MAX_SHADOWED_LIGHTS};
 use crate::moment::Moment;
 
 /// A batch is worth about 40 µs: this many shadowed lights, or 32 times as many plain ones.
@@ -224,6 +224,16 @@ impl Lights {
     }
 }
 
+fn cone_cosines(Cone { angle_rad, softness }: Cone) -> [f32; 2] {
+    if angle_rad <= 0.0 || angle_rad >= 2.0 * PI {
+        return [-3.0, -2.0];
+    }
+    let half_rad = angle_rad * 0.5;
+    // Even a hard edge needs a little fade against jaggedness.
+    let fade_rad = if softness > 1.0 { softness.to_radians() } else { half_rad * softness }.max(0.02);
+    [libm::cosf(half_rad), libm::cosf((half_rad - fade_rad).max(0.0)) + 1e-6]
+}
+
 /// The lamp in world coordinates, with no shadows yet.
 fn describe(nodes: &Nodes, moment: &Moment, row: Row, light: &Light, shown: Shown, glow_in_ambient: Vec3) -> Lamp {
     let (transforms, looks) = (&nodes.transforms, &nodes.looks);
@@ -244,11 +254,6 @@ fn describe(nodes: &Nodes, moment: &Moment, row: Row, light: &Light, shown: Show
         (_, color) if light.punches => (color * strength, color * strength),
         (_, color) => (color * strength, color * strength * glow_in_ambient),
     };
-    let cone = light.cone.filter(|cone| cone.angle_rad < 2.0 * PI).map_or([-3.0, -2.0], |cone| {
-        let half_rad = cone.angle_rad.max(0.0) * 0.5;
-        let full_rad = (half_rad * (1.0 - cone.softness.clamp(0.0, 1.0))).min(half_rad - 0.02).max(0.0);
-        [libm::cosf(half_rad), libm::cosf(full_rad) + 1e-6]
-    });
     Lamp {
         center: moment.pos(row),
         half_strip: facing * half_strip_px,
@@ -259,7 +264,7 @@ fn describe(nodes: &Nodes, moment: &Moment, row: Row, light: &Light, shown: Show
         falloff: light.falloff.clamp(0.01, 100.0),
         // The samples of a strip are as wide as their spacing, so that their shadows run together.
         source_radius_px: (light.softness * SOURCE_PX_PER_SOFTNESS).max(half_strip_px / f32::from(shown.n_samples)),
-        cone,
+        cone: cone_cosines(light.cone),
         range_px: radius_px,
         row: -1.0,
         color,

@@ -40,7 +40,7 @@ pub struct Light {
     pub casts_shadows: bool,
     /// From 1, nearly sharp, to 8.
     pub softness: f32,
-    pub cone: Option<Cone>,
+    pub cone: Cone,
     /// The largest share of the intensity that a flicker takes away.
     pub flicker: f32,
     pub flicker_per_s: f32,
@@ -55,10 +55,16 @@ pub struct Light {
 /// Points along the node's angle.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Cone {
-    /// From edge to edge.
+    /// From edge to edge. At 0 the light shines all round.
     pub angle_rad: f32,
-    /// The share of each half over which it fades.
+    /// How far in from each edge it fades: a share of the half up to 1, and degrees above that.
     pub softness: f32,
+}
+
+impl Default for Cone {
+    fn default() -> Self {
+        Self { angle_rad: 0.0, softness: 0.3 }
+    }
 }
 
 impl Default for Light {
@@ -68,7 +74,7 @@ impl Default for Light {
             inner: 0.0,
             casts_shadows: false,
             softness: 2.0,
-            cone: None,
+            cone: Cone::default(),
             flicker: 0.0,
             flicker_per_s: 7.0,
             punches: false,

@@ -160,7 +160,7 @@ fn no_light_leaves_a_closed_room() {
 #[test]
 fn a_cone_follows_the_angle_and_the_flip_of_its_node_and_the_camera() {
     let mut scene = dark_room();
-    let cone = Some(Cone { angle_rad: 1.0, softness: 0.2 });
+    let cone = Cone { angle_rad: 1.0, softness: 0.2 };
     let row = add_light(&mut scene, [100.0, 100.0], 200.0, Light { cone, ..Light::default() });
     let lit = |scene: &mut Scene| {
         let picture = scene.picture();

@@ -11,7 +11,7 @@ use sente_kernel::nodes::{Blend, Sprite};
 use sente_kernel::random::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::spec::{Emission, Schedule};
+use super::spec::{Aftermath, Emission, Schedule};
 use super::swarm::{DT_S, Swarm};
 use crate::Instance;
 
@@ -93,9 +93,9 @@ impl Emitter {
         self.set_aftermath(on_death);
     }
 
-    fn set_aftermath(&mut self, on_death: Option<super::Aftermath>) {
+    fn set_aftermath(&mut self, on_death: Option<Aftermath>) {
         let old = self.remains.take();
-        self.remains = on_death.map(|super::Aftermath { spec, amount, sprite, blend }| {
+        self.remains = on_death.map(|Aftermath { spec, amount, sprite, blend }| {
             let swarm = match old {
                 Some(mut old) => {
                     old.swarm.set_spec(spec);
@@ -118,6 +118,10 @@ impl Emitter {
 
     pub(super) fn n_live(&self) -> usize {
         self.count() + self.remains.as_ref().map_or(0, |remains| remains.swarm.len())
+    }
+
+    pub fn amount(&self) -> usize {
+        self.schedule.amount as usize
     }
 
     pub fn is_emitting(&self) -> bool {

@@ -8,8 +8,10 @@ mod events;
 mod frame;
 mod health;
 mod input;
+mod lights;
 mod looks;
 mod math;
+mod particles;
 mod pointer;
 mod pool;
 mod random;
@@ -54,6 +56,8 @@ pub(crate) fn install(api: &mut Api) -> Result<()> {
     pool::install(api)?;
     world::install(api)?;
     looks::install(api)?;
+    lights::install(api)?;
+    particles::install(api)?;
     tilemap::install(api)?;
 
     // Last, because it covers the names that nothing above has defined.

@@ -1,0 +1,208 @@
+//! Reads an emitter's options, and turns milliseconds and degrees into the engine's units.
+
+use sente_assets::Images;
+use sente_gfx::particles::{Aftermath, Emission, MAX_PER_EMITTER, Ramp, Schedule, Span, Spec, Zone};
+use sente_kernel::nodes::{Blend, Sprite};
+use sente_kernel::{Color, Vec2, error};
+
+use crate::bridge::{Atom, Result, Value, atom};
+use crate::host::{Host, coordinate, coordinate_or, describe, number, text};
+
+#[rustfmt::skip]
+pub const KEYS: &[&str] = &[
+    "version", "preset", "amount", "max_particles", "rate", "interval", "emitting", "one_shot", "burst", "seed",
+    "emit_zone", "lifetime", "speed", "direction", "spread", "gravity", "damping", "angle", "angular_velocity", "local",
+    "global", "size", "end_size", "color", "end_color", "texture", "src", "color_ramp", "alpha_ramp", "size_ramp",
+    "on_death",
+];
+const MAX_STOPS: usize = 256;
+
+/// `option!(options, "name")` gives the value and its name, for messages.
+macro_rules! option {
+    ($host:ident, $options:expr, $name:literal) => {
+        Given { value: $host.get($options, atom!($name))?, name: $name }
+    };
+}
+
+struct Given {
+    value: Value,
+    name: &'static str,
+}
+
+impl Given {
+    fn number(&self) -> Result<Option<f32>> {
+        (!self.value.is_nullish()).then(|| coordinate(&self.value, self.name)).transpose()
+    }
+
+    fn not_negative(&self, number: f32) -> Result<f32> {
+        if number < 0.0 {
+            return Err(error!(BadNumber, "{} cannot be negative, and is {number}", self.name).into());
+        }
+        Ok(number)
+    }
+
+    fn amount(&self) -> Result<Option<f32>> {
+        self.number()?.map(|number| self.not_negative(number)).transpose()
+    }
+
+    /// Two numbers from an array, or the same one twice.
+    fn span(&self, host: &mut Host) -> Result<Option<Span>> {
+        if !self.value.is_array() {
+            return Ok(self.number()?.map(Span::exactly));
+        }
+        let mut end = |index: usize| coordinate(&host.get_by(&self.value, index.into())?, self.name);
+        Ok(Some(Span(end(0)?, end(1)?)))
+    }
+
+    fn amounts(&self, host: &mut Host) -> Result<Option<Span>> {
+        self.span(host)?.map(|span| self.not_negative(span.0.min(span.1)).map(|_| span)).transpose()
+    }
+
+    fn color(&self, host: &mut Host) -> Result<Option<Color>> {
+        (!self.value.is_nullish()).then(|| host.color(&self.value)).transpose()
+    }
+
+    /// Stops are `{t, <field>}` or `{t, value}`.
+    fn ramp<T>(&self, host: &mut Host, field: Atom, read: fn(&mut Host, &Value) -> Result<T>) -> Result<Ramp<T>> {
+        if self.value.is_nullish() {
+            return Ok(Ramp::new());
+        }
+        if !self.value.is_array() {
+            return Err(error!(BadArgument, "{} must be an array, not {}", self.name, describe(&self.value)).into());
+        }
+        if host.len_of(&self.value)? > MAX_STOPS {
+            return Err(error!(Limit, "{} has more than {MAX_STOPS} stops", self.name).into());
+        }
+        let stops = host.items(&self.value)?;
+        let read_stop = |stop: &Value| {
+            let t = coordinate(&host.get(stop, atom!("t"))?, "the t of a ramp's stop")?;
+            let named = host.get(stop, field)?;
+            let value = if named.is_undefined() { host.get(stop, atom!("value"))? } else { named };
+            Ok((t, read(host, &value)?))
+        };
+        stops.iter().map(read_stop).collect()
+    }
+}
+
+pub fn emission(host: &mut Host, options: &Value) -> Result<Emission> {
+    if option!(host, options, "version").number()?.is_some_and(|version| version != 1.0) {
+        return Err(error!(Unsupported, "only version 1 of the particle options is known").into());
+    }
+    let asked = option!(host, options, "amount").amount()?.map(|amount| amount as u32);
+    let spec = spec(host, options, asked.unwrap_or(32))?;
+    if asked.is_some_and(|amount| amount > spec.max_particles) {
+        let cap = spec.max_particles;
+        host.warn(error!(Limit, "amount is cut to max_particles, which is {cap} and can go up to {MAX_PER_EMITTER}"));
+    }
+    let amount = asked.unwrap_or(32).min(spec.max_particles);
+    let interval_ms = option!(host, options, "interval").amount()?.filter(|&ms| ms > 0.0);
+    let seed = option!(host, options, "seed").value;
+    let schedule = Schedule {
+        amount,
+        rate_per_s: option!(host, options, "rate").amount()?.or(interval_ms.map(|ms| 1000.0 / ms.max(1e-6))),
+        is_one_shot: option!(host, options, "one_shot").value.is_truthy(),
+        burst: option!(host, options, "burst").amount()?.map_or(0, |count| count as u32),
+        seed: (!seed.is_nullish()).then(|| number(&seed, "seed")).transpose()?.map(|seed| seed as i64 as u32),
+        is_local: option!(host, options, "local").value.is_truthy_or(true)
+            && !option!(host, options, "global").value.is_truthy(),
+    };
+    let on_death = option!(host, options, "on_death").value;
+    Ok(Emission {
+        spec,
+        schedule,
+        on_death: on_death.is_truthy().then(|| aftermath(host, &on_death, amount)).transpose()?,
+    })
+}
+
+fn aftermath(host: &mut Host, given: &Value, n_parents: u32) -> Result<Aftermath> {
+    if !given.is_object() {
+        return Err(error!(BadArgument, "on_death must be an object of options, not {}", describe(given)).into());
+    }
+    // A preset's own amount is meant for a whole effect.
+    let amount = option!(host, given, "amount").amount()?.map_or(2, |amount| amount as u32);
+    let options = &host.call_internal(atom!("withPreset"), std::slice::from_ref(given))?;
+    if option!(host, options, "on_death").value.is_truthy() {
+        host.warn(error!(Limit, "on_death is one level deep, so the inner one is ignored"));
+    }
+    let (texture, src) = (option!(host, options, "texture").value, option!(host, options, "src").value);
+    let picture = [texture, src].into_iter().find(|path| !path.is_nullish());
+    let blend = option!(host, options, "blend").value;
+    Ok(Aftermath {
+        spec: spec(host, options, amount.saturating_mul(n_parents))?,
+        amount,
+        sprite: picture.map(|path| sprite(host, &path)).transpose()?,
+        blend: (!blend.is_nullish()).then(|| blend_mode(&blend)).transpose()?,
+    })
+}
+
+fn spec(host: &mut Host, options: &Value, amount: u32) -> Result<Spec> {
+    let default = Spec::default();
+    let max_particles = option!(host, options, "max_particles").amount()?.map(|count| count as u32);
+    if max_particles.is_some_and(|count| count > MAX_PER_EMITTER) {
+        host.warn(error!(Limit, "max_particles is cut to {MAX_PER_EMITTER}; use several emitters for more"));
+    }
+    let direction = option!(host, options, "direction").span(host)?.unwrap_or_default();
+    let half_spread = option!(host, options, "spread").number()?.unwrap_or(0.0).abs() * 0.5;
+    let heading = Span(direction.0.min(direction.1) - half_spread, direction.0.max(direction.1) + half_spread);
+    let radians = |span: Span| Span(span.0.to_radians(), span.1.to_radians());
+    let seconds = |span: Span| Span(span.0 / 1000.0, span.1 / 1000.0);
+
+    let gravity = option!(host, options, "gravity");
+    let mut color_ramp = option!(host, options, "color_ramp").ramp(host, atom!("color"), Host::color)?;
+    if color_ramp.is_empty() {
+        color_ramp.push((0.0, option!(host, options, "color").color(host)?.unwrap_or(Color::WHITE)));
+        color_ramp.extend(option!(host, options, "end_color").color(host)?.map(|color| (1.0, color)));
+    }
+    let level = |_: &mut Host, value: &Value| Ok(coordinate(value, "the value of a ramp's stop")?.max(0.0));
+    let zone_given = option!(host, options, "emit_zone").value;
+    Ok(Spec {
+        max_particles: max_particles.unwrap_or(amount.saturating_mul(4).clamp(256, 4096)).min(MAX_PER_EMITTER),
+        zone: zone(host, &zone_given)?,
+        lifetime_s: option!(host, options, "lifetime").amounts(host)?.map_or(default.lifetime_s, seconds),
+        speed_px_s: option!(host, options, "speed").span(host)?.unwrap_or(default.speed_px_s),
+        heading_rad: radians(heading),
+        gravity_px_s2: match gravity.value.is_object() {
+            true => host.point(&gravity.value)?,
+            false => Vec2::Y * gravity.number()?.unwrap_or(0.0),
+        },
+        damping_per_s: option!(host, options, "damping").amount()?.unwrap_or(0.0),
+        angle_rad: radians(option!(host, options, "angle").span(host)?.unwrap_or_default()),
+        spin_rad_s: radians(option!(host, options, "angular_velocity").span(host)?.unwrap_or_default()),
+        size_px: option!(host, options, "size").amounts(host)?.unwrap_or(default.size_px),
+        end_size_px: option!(host, options, "end_size").amounts(host)?,
+        size_ramp: option!(host, options, "size_ramp").ramp(host, atom!("size"), level)?,
+        alpha_ramp: option!(host, options, "alpha_ramp").ramp(host, atom!("alpha"), level)?,
+        color_ramp,
+    })
+}
+
+fn zone(host: &mut Host, given: &Value) -> Result<Zone> {
+    let shape = if given.is_object() { host.get(given, atom!("shape"))? } else { given.clone() };
+    let mut length = |key, what| coordinate_or(&host.get(given, key)?, what, 0.0);
+    match shape.as_text().as_deref() {
+        _ if given.is_nullish() => Ok(Zone::Point),
+        Some("point") => Ok(Zone::Point),
+        Some("rect") => Ok(Zone::Rectangle { size_px: Vec2::new(length(atom!("w"), "w")?, length(atom!("h"), "h")?) }),
+        Some("circle") => Ok(Zone::Disc { radius_px: length(atom!("radius"), "radius")? }),
+        _ => {
+            Err(error!(BadShape, "the shape of emit_zone is 'point', 'rect' or 'circle', not {}", describe(&shape))
+                .into())
+        }
+    }
+}
+
+/// A missing picture is logged, and the placeholder stands in.
+fn sprite(host: &mut Host, path: &Value) -> Result<Sprite> {
+    let image = host.world.assets.image(&text(path, "an image's path")?).map_err(|error| host.report(error));
+    Ok(host.world.assets.images.sprite(image.unwrap_or(Images::PLACEHOLDER)))
+}
+
+fn blend_mode(name: &Value) -> Result<Blend> {
+    match name.as_text().as_deref() {
+        Some("alpha") => Ok(Blend::Alpha),
+        Some("add") => Ok(Blend::Add),
+        Some("multiply") => Ok(Blend::Multiply),
+        Some("none") => Ok(Blend::None),
+        _ => Err(error!(UnknownName, "{} is not a blend mode", describe(name)).into()),
+    }
+}
