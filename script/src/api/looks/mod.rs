@@ -7,6 +7,7 @@ mod text;
 use sente_kernel::nodes::Blend;
 use sente_kernel::{Color, Row, error};
 
+pub(super) use self::sprites::load;
 use crate::bridge::{Call, Result, Value};
 use crate::host::{Api, Attribute, Host, coordinate_or, describe, number_or};
 
@@ -55,13 +56,17 @@ fn name_of<T: PartialEq>(chosen: T, choices: &[(&str, T)]) -> Result {
     choices.iter().find(|(_, choice)| *choice == chosen).map_or(Ok(Value::NULL), |(name, _)| Value::string(name))
 }
 
+pub(super) fn blend_mode(name: &Value) -> Result<Blend> {
+    choose(name, "a blend mode", BLENDS)
+}
+
 fn blend(host: &mut Host, row: Row) -> Result {
     let (stage, own) = (&host.world.stage, host.world.core.nodes.looks.blend[row]);
     name_of(stage.accents.blend(row, own, stage.settings.default_blend), BLENDS)
 }
 
 fn set_blend(host: &mut Host, row: Row, mode: &Value) -> Result<()> {
-    let blend = choose(mode, "a blend mode", BLENDS)?;
+    let blend = blend_mode(mode)?;
     host.world.core.nodes.looks.blend[row] = blend;
     if blend == Blend::Alpha {
         host.world.stage.accents.keep_blend(row);
@@ -73,7 +78,7 @@ fn default_blend(host: &mut Host, call: &Call) -> Result {
     if call.args.is_empty() {
         return name_of(host.world.stage.settings.default_blend, BLENDS);
     }
-    host.world.stage.settings.default_blend = choose(&call[0], "a blend mode", BLENDS)?;
+    host.world.stage.settings.default_blend = blend_mode(&call[0])?;
     call.chain()
 }
 

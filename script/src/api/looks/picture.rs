@@ -4,8 +4,7 @@ use sente_assets::Images;
 use sente_gfx::{Background, Order};
 use sente_kernel::{Color, error};
 
-use super::sprites::load;
-use super::{choose, name_of};
+use super::{choose, load, name_of};
 use crate::bridge::{Call, Result, Value, atom};
 use crate::host::{Api, Host, Moment, coordinate_or, describe, number, number_or};
 

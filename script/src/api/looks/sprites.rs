@@ -32,7 +32,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
 }
 
 /// None, after logging why, if the image did not load.
-pub(super) fn load(host: &mut Host, path: &Value) -> Result<Option<ImageId>> {
+pub(crate) fn load(host: &mut Host, path: &Value) -> Result<Option<ImageId>> {
     let loaded = host.world.assets.image(&text(path, "an image's path")?);
     Ok(loaded.map_err(|error| host.report(error)).ok())
 }
