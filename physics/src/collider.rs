@@ -63,7 +63,7 @@ pub struct Footing {
 /// A node that has no body has one of these too, once it has a filter or a hitbox or takes part in a zone.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Collider {
-    pub kind: Option<BodyKind>,
+    pub(crate) kind: Option<BodyKind>,
     pub shape: Shape,
     /// None follows the node's size.
     pub hitbox: Option<Vec2>,
@@ -134,6 +134,10 @@ impl Collider {
     pub(crate) fn new(uid: u64, shape: Shape) -> Self {
         let (friction, floor_cos) = (Self::DEFAULT_FRICTION, Self::DEFAULT_FLOOR_COS);
         Self { uid, shape, density: 1.0, friction, floor_cos, ..Self::default() }
+    }
+
+    pub fn kind(&self) -> Option<BodyKind> {
+        self.kind
     }
 
     #[inline]

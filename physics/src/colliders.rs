@@ -24,6 +24,7 @@ pub(crate) fn limited(v: Vec2) -> Vec2 {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Colliders {
     pub(crate) table: Store<Collider>,
+    pub(crate) n_bodies: usize,
     pub(crate) n_asleep: usize,
     /// Where something solid has gone from or come to. The next tick wakes the sleepers there.
     pub(crate) disturbed: Vec<Aabb>,
@@ -61,6 +62,20 @@ impl Colliders {
         })
     }
 
+    /// Gives a live node a body, changes its kind, or takes it away. Its shape, filter and velocity stay.
+    pub fn set_kind(&mut self, nodes: &mut Nodes, row: Row, kind: Option<BodyKind>) {
+        let collider = self.edit(nodes, row);
+        let had_body = std::mem::replace(&mut collider.kind, kind).is_some();
+        if matches!(kind, None | Some(BodyKind::Static)) {
+            (collider.vel_px_s, collider.spin_rad_s) = (Vec2::ZERO, 0.0);
+        }
+        collider.footing = None;
+        self.n_bodies = self.n_bodies + usize::from(kind.is_some()) - usize::from(had_body);
+        if kind == Some(BodyKind::Dynamic) {
+            nodes.transforms.set_follows(&nodes.tree, row, false);
+        }
+    }
+
     /// The unrotated box of hitbox × scale, which zones and `overlaps` test.
     pub fn plain_box(&self, nodes: &Nodes, row: Row) -> Aabb {
         let (pose, hitbox) = (nodes.pose(row), self.get(row).and_then(|collider| collider.hitbox));
@@ -70,6 +85,7 @@ impl Colliders {
     pub(crate) fn remove(&mut self, row: Row) {
         let Some(collider) = self.table.remove(row) else { return };
         self.n_asleep -= usize::from(collider.is_asleep);
+        self.n_bodies -= usize::from(collider.kind.is_some());
         self.active.remove(row);
         self.broad.unlist(row);
         if self.n_asleep > 0 && collider.roles() != Roles::PROJECTILE {
@@ -175,9 +191,6 @@ impl Colliders {
         collider.size = collider.hitbox.unwrap_or(node_size);
         collider.scaled_half = limited(collider.size * transforms.scale(row)).abs() * 0.5;
         collider.form.set(&collider.shape, collider.size, transforms.rotation(row));
-        if matches!(collider.kind, None | Some(BodyKind::Static)) {
-            (collider.vel_px_s, collider.footing) = (Vec2::ZERO, None);
-        }
         self.n_asleep -= usize::from(collider.is_asleep);
         (collider.is_asleep, collider.is_frozen, collider.idle_ticks) = (false, false, 0);
         collider.is_changed = true;

@@ -175,6 +175,11 @@ impl Contacts {
         &self.events
     }
 
+    /// Whether the row has left the game since that pass, even if a pool has brought it back.
+    pub fn has_left(&self, row: Row) -> bool {
+        self.removed.contains(row)
+    }
+
     /// Marks all that overlaps with tiles could concern as active.
     pub(crate) fn recheck_tiles(colliders: &mut Colliders, has_sensor_tiles: bool) {
         for (row, collider) in colliders.table.iter() {

@@ -26,7 +26,8 @@ pub struct Controls {
     pub fire: KeyNames,
     /// Empty is the scheme's down key.
     pub drop: KeyNames,
-    pub jump_px_s: f32,
+    /// None is the node's own.
+    pub jump_px_s: Option<f32>,
     pub coyote_ms: f32,
     pub jump_buffer_ms: f32,
     pub n_air_jumps: u32,
@@ -48,7 +49,7 @@ impl Default for Controls {
             jump: vec!["space".into(), "w".into()],
             fire: Vec::new(),
             drop: Vec::new(),
-            jump_px_s: DEFAULT_JUMP_PX_S,
+            jump_px_s: None,
             coyote_ms: 0.0,
             jump_buffer_ms: 0.0,
             n_air_jumps: 0,
@@ -73,6 +74,8 @@ pub struct Shove {
 #[derive(Serialize, Deserialize)]
 pub struct Controller {
     pub controls: Controls,
+    /// For controls that name no jump speed.
+    pub node_jump_px_s: f32,
     coyote_ticks: u32,
     buffer_ticks: u32,
     n_air_jumps_left: u32,
@@ -115,8 +118,7 @@ impl Controllers {
             (libm::cosf(controls.max_slope_deg.clamp(0.0, 90.0).to_radians()) - 1e-4).max(MIN_FLOOR_COS);
         let (n_air_jumps_left, shoved_px_s) = (controls.n_air_jumps, Vec2::ZERO);
         let controller = Controller {
-            controls,
-            coyote_ticks: 0,
+            controls, node_jump_px_s: DEFAULT_JUMP_PX_S, coyote_ticks: 0,
             buffer_ticks: 0,
             n_air_jumps_left,
             can_cut_jump: false,
@@ -147,7 +149,7 @@ impl Controllers {
                 Some(BodyKind::Static) => {}
                 Some(_) => {
                     controller.steer(colliders, row, wish.x, shove);
-                    let speed_px_s = controller.controls.jump_px_s;
+                    let speed_px_s = controller.jump_px_s();
                     self.actions
                         .extend(controller.jump(colliders, row, input).then_some((row, Action::Jump { speed_px_s })));
                 }
@@ -171,6 +173,10 @@ fn keys(input: &Input, names: &KeyNames) -> Keys {
 }
 
 impl Controller {
+    fn jump_px_s(&self) -> f32 {
+        self.controls.jump_px_s.unwrap_or(self.node_jump_px_s)
+    }
+
     fn steer(&mut self, colliders: &mut Colliders, row: Row, wish_px_s: f32, shove: Vec2) {
         let Some(body) = colliders.get(row) else { return };
         let Controls { accel_px_s2, decel_px_s2, air_accel_px_s2, .. } = self.controls;
@@ -221,7 +227,7 @@ impl Controller {
         if jumps {
             self.n_air_jumps_left -= u32::from(!is_from_floor);
             (self.buffer_ticks, self.coyote_ticks, self.can_cut_jump) = (0, 0, true);
-            body.vel_px_s.y = -controls.jump_px_s;
+            body.vel_px_s.y = -self.jump_px_s();
         } else if self.can_cut_jump && (body.vel_px_s.y >= 0.0 || !input.is_down(jump_keys)) {
             body.vel_px_s.y *= if body.vel_px_s.y < 0.0 { controls.jump_cut } else { 1.0 };
             self.can_cut_jump = false;

@@ -70,7 +70,7 @@ pub struct Physics {
 
 impl Physics {
     pub fn n_bodies(&self) -> usize {
-        self.colliders.iter().filter(|(_, collider)| collider.kind.is_some()).count()
+        self.colliders.n_bodies
     }
 
     /// Call at once when a node is removed or parked. The next contact pass ends its contacts.

@@ -14,8 +14,7 @@ use crate::{Collider, Filter};
 pub struct Search<'a> {
     /// Only the layer of what is found is tested. 0 is every layer.
     pub mask: u32,
-    /// Sorted.
-    pub ignored: &'a [Row],
+    pub is_ignored: Option<&'a (dyn Fn(Row) -> bool + Sync)>,
     pub finds_sensors: bool,
 }
 
@@ -30,7 +29,7 @@ impl Search<'_> {
     fn admits(&self, piece: &Piece) -> bool {
         (self.mask == 0 || self.mask & piece.filter.layer != 0)
             && (self.finds_sensors || !piece.is_sensor)
-            && self.ignored.binary_search(&piece.row).is_err()
+            && !self.is_ignored.is_some_and(|is_ignored| is_ignored(piece.row))
     }
 }
 
