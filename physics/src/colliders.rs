@@ -142,6 +142,7 @@ impl Colliders {
         list(&mut self.broad, row, body);
     }
 
+    /// Those that it wakes disturb their own neighbours in turn, so a stack wakes as one.
     pub(crate) fn wake_within(&mut self, bounds: Aabb, found: &mut Vec<Row>) {
         let (mut corridor, table) = (Corridor::still(bounds.grown(Vec2::ONE)), &self.table);
         found.clear();
@@ -150,7 +151,10 @@ impl Colliders {
                 found.push(row);
             }
         });
-        found.iter().for_each(|&row| self.wake(row));
+        for &row in &*found {
+            let bounds = self.wake_mut(row).map(|body| body.placed().bounds);
+            self.disturbed.extend(bounds);
+        }
     }
 
     /// Takes in what the game has done to nodes and colliders.

@@ -61,15 +61,15 @@ impl Search<'_> {
         self.scene.colliders.active.contains(row)
     }
 
-    fn sense(&mut self, piece: &Piece) -> bool {
-        let (collider, shape) = (self.collider, self.collider.placed());
+    fn sense(&mut self, (row, collider): (Row, &Collider), piece: &Piece) -> bool {
+        let shape = collider.placed();
         let is_static = |body: &Collider| body.kind == Some(BodyKind::Static);
         if !collider.filter.allows(piece.filter) || (is_static(collider) && piece.body.is_none_or(is_static)) {
             return false;
         }
         let travel = collider.travel - piece.body.map_or(Vec2::ZERO, |other| other.travel);
         let Some((t, is_over)) = visit_time(&shape, travel, &piece.placed, slop_at(collider.pos)) else { return false };
-        self.pairs.push(Pair { t, is_over, ..Pair::sensed(self.row, collider, piece) });
+        self.pairs.push(Pair { t, is_over, ..Pair::sensed(row, collider, piece) });
         true
     }
 
@@ -78,7 +78,7 @@ impl Search<'_> {
         if collider.is_sensor || has_sensor_tiles {
             for map in scene.tiles.maps.iter().filter(|map| collider.is_sensor || map.has_sensors) {
                 scene.visit_map(map, &mut self.corridor(), &mut |corridor, piece| {
-                    let is_sensed = (collider.is_sensor || piece.is_sensor) && self.sense(piece);
+                    let is_sensed = (collider.is_sensor || piece.is_sensor) && self.sense((self.row, collider), piece);
                     // A map is one party, so one tile that is overlapped now says it all.
                     if is_sensed && self.pairs.last().is_some_and(|pair| !pair.is_over) {
                         corridor.max_t = -1.0;
@@ -103,7 +103,10 @@ impl Search<'_> {
                     other.is_sensor && self.is_active(row) && (!collider.is_sensor || other.uid <= collider.uid);
                 let is_volley = collider.is_projectile() && other.is_projectile() && shelf == Shelf::Moving;
                 if !(is_theirs || (is_volley && n_crowding == MAX_CROWD)) {
-                    n_crowding += usize::from(self.sense(&Piece::of(row, other)) && is_volley);
+                    // The pair comes out the same whichever of the two searched: the visitor first.
+                    let mut pair = [(self.row, collider), (row, other)];
+                    pair.sort_unstable_by_key(|(_, body)| (body.is_sensor, !body.uid));
+                    n_crowding += usize::from(self.sense(pair[0], &Piece::of(pair[1].0, pair[1].1)) && is_volley);
                 }
             });
         }

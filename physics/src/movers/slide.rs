@@ -46,6 +46,12 @@ pub(super) struct Touches<'s> {
     first: usize,
 }
 
+/// Whether a platform is ahead of a mover only because it has just gone right through it.
+fn has_overtaken(piece: &Piece, shape: &Placed, normal: Vec2) -> bool {
+    let travel = piece.body.map_or(Vec2::ZERO, |platform| platform.travel);
+    travel.dot(normal) < 0.0 && shape.gap(&piece.placed.moved(-travel)).normal.dot(normal) < 0.0
+}
+
 impl<'a, 's> Slide<'a, 's> {
     #[inline]
     pub fn new(scene: Scene<'a>, row: Row, world_up: Vec2, nearby: &'s mut Nearby<'a>) -> Self {
@@ -125,6 +131,7 @@ impl<'a, 's> Slide<'a, 's> {
         }
         let standing = match sweep(delta) {
             Sweep::Miss => None,
+            Sweep::Hit(toi) if leg == Leg::Shoved && has_overtaken(piece, shape, toi.normal) => None,
             Sweep::Hit(toi) => Some(toi),
             Sweep::Inside => {
                 // It may not go deeper into a mover, nor through a one-way floor that it has walked onto a lip of.

@@ -31,8 +31,9 @@ fn sample(rng: &mut Rng) -> Sample {
     Sample { form: Form::new(&shape, size, Rotation::from_angle(angle)), pos, peer, pose: Pose::new(pos, angle) }
 }
 
+/// Parry finds no contact for some shapes that touch exactly.
 fn peer_gap(a: &Sample, offset: Vec2, b: &Sample) -> f32 {
-    query::contact(&a.pose.append_translation(offset), &*a.peer, &b.pose, &*b.peer, 1e4).unwrap().unwrap().dist
+    query::contact(&a.pose.append_translation(offset), &*a.peer, &b.pose, &*b.peer, 1e4).unwrap().map_or(0.0, |contact| contact.dist)
 }
 
 #[test]

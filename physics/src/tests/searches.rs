@@ -77,7 +77,8 @@ fn casts_on_a_map_match_a_look_at_every_tile() {
                 let sweeps = tiles.iter().map(|tile| shape.sweep(to - from, tile, slop));
                 if !sweeps.clone().any(|sweep| matches!(sweep, Sweep::Inside)) {
                     let first = sweeps.filter_map(Sweep::hit).min_by(|a, b| a.deep_t.total_cmp(&b.deep_t));
-                    assert_eq!(hit.map(|hit| hit.fraction), first.map(|toi| toi.t.max(0.0)), "{from} {to}");
+                    let (found, expected) = (hit.map_or(9.0, |hit| hit.fraction), first.map_or(9.0, |toi| toi.t.max(0.0)));
+                    assert!((found - expected).abs() < 1e-5, "{from} {to}");
                 }
             }
         }

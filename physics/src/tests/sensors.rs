@@ -25,7 +25,7 @@ fn removed_parties_leave() {
     }
     sim.ticks(5);
     let seen: Vec<_> = sim.events.iter().filter(|event| event.is_sensor).map(|event| (event.phase, event.rows)).collect();
-    assert_eq!(seen, [Phase::Begin, Phase::End].map(|phase| bodies.map(|body| (phase, [sensor, body]))).concat());
+    assert_eq!(seen, [Phase::Begin, Phase::End].map(|phase| bodies.map(|body| (phase, [body, sensor]))).concat());
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn a_piercing_shot_meets_things_in_the_order_of_its_flight() {
     let shot = sim.shot(Vec2::ZERO, vec2(6000.0, 0.0));
     sim.edit(shot).is_sensor = true;
     sim.ticks(1);
-    let met: Vec<Row> = sim.events.iter().filter(|event| event.phase == Phase::Begin).map(|event| event.rows[1]).collect();
+    let met: Vec<Row> = sim.events.iter().filter(|event| event.phase == Phase::Begin).map(|event| event.rows[0]).collect();
     assert_eq!((met, sim.pos(shot).x), (vec![near, far], 100.0));
 }
 
