@@ -119,8 +119,11 @@ struct Options {
 
 fn seconds(text: &str) -> Result<f64, String> {
     let (above, below) = text.split_once('/').unwrap_or((text, "1"));
-    let parsed = above.trim().parse::<f64>().ok().zip(below.trim().parse::<f64>().ok()).map(|(above, below)| above / below);
-    parsed.filter(|seconds| (1e-6..=1e9).contains(seconds)).ok_or_else(|| "expected seconds above 0, such as 0.5 or 1/60".into())
+    let parsed =
+        above.trim().parse::<f64>().ok().zip(below.trim().parse::<f64>().ok()).map(|(above, below)| above / below);
+    parsed
+        .filter(|seconds| (1e-6..=1e9).contains(seconds))
+        .ok_or_else(|| "expected seconds above 0, such as 0.5 or 1/60".into())
 }
 
 fn side(text: &str) -> Result<u32, String> {
@@ -141,7 +144,9 @@ fn parse_russiano(mut args: Vec<OsString>) -> Russiano {
             Err(error) => error,
         };
         let unknown = error.get(ContextKind::InvalidArg).filter(|_| error.kind() == ErrorKind::UnknownArgument);
-        let is_unknown = |arg: &OsString| unknown.is_some_and(|name| arg.to_string_lossy().split('=').next() == Some(&name.to_string()));
+        let is_unknown = |arg: &OsString| {
+            unknown.is_some_and(|name| arg.to_string_lossy().split('=').next() == Some(&name.to_string()))
+        };
         let Some(index) = args.iter().rposition(is_unknown).filter(|&index| index > 0) else { error.exit() };
         eprintln!("warning: {} is not an option of this version, and is ignored", args.remove(index).display());
     }
@@ -149,7 +154,8 @@ fn parse_russiano(mut args: Vec<OsString>) -> Russiano {
 
 pub fn main(args: Vec<OsString>) -> ExitCode {
     let is_own_flag = |arg: &str| matches!(arg, "-h" | "--help" | "-V" | "--version");
-    let is_russiano = args.get(1).and_then(|arg| arg.to_str()).is_some_and(|arg| arg.starts_with('-') && !is_own_flag(arg));
+    let is_russiano =
+        args.get(1).and_then(|arg| arg.to_str()).is_some_and(|arg| arg.starts_with('-') && !is_own_flag(arg));
     let outcome = if is_russiano {
         let Russiano { game, options } = parse_russiano(args);
         run(Settings { second_root: std::env::current_dir().ok(), ..Settings::new(game) }, options)
@@ -181,11 +187,13 @@ fn run(defaults: Settings, options: Options) -> Result<bool> {
         seed: options.seed.or(options.headless.then_some(Settings::HEADLESS_SEED)).map_or_else(fresh_seed, Ok)?,
         n_workers: options.workers.map_or(defaults.n_workers, usize::from),
         backend: if options.gpu == Gpu::None { Backend::None } else { Backend::Auto },
+        is_measured: options.report.is_some() || options.stats || options.tracy,
         warmup_frames: options.warmup,
         ..defaults
     };
     let is_endless = options.frames.is_none() && options.seconds.is_none();
-    let screenshot_at_s = options.screenshot_at.or((is_endless && options.screenshot.is_some()).then_some(DEFAULT_SCREENSHOT_AT_S));
+    let screenshot_at_s =
+        options.screenshot_at.or((is_endless && options.screenshot.is_some()).then_some(DEFAULT_SCREENSHOT_AT_S));
     let session = Session {
         n_frames: options.frames,
         // With nobody to close it, a run that was started for a picture ends with the picture.

@@ -30,6 +30,8 @@ pub struct Settings {
     pub seed: u32,
     pub n_workers: usize,
     pub backend: Backend,
+    /// Without this, a headless run gives the device only the frames that are taken as screenshots.
+    pub is_measured: bool,
     /// How many of the first frames the report leaves out.
     pub warmup_frames: u64,
     pub print: Box<dyn FnMut(Stream, &str)>,
@@ -68,6 +70,7 @@ impl Settings {
             seed: Self::HEADLESS_SEED,
             n_workers: std::thread::available_parallelism().map_or(1, usize::from),
             backend: Backend::Auto,
+            is_measured: false,
             warmup_frames: 0,
             // A closed pipe must not stop the game.
             print: Box::new(|stream, line| match stream {
@@ -100,14 +103,17 @@ impl Engine {
         let start = Instant::now();
         let Settings { seed, print, .. } = settings;
         let is_headless = matches!(target, Target::Offscreen(_));
-        let jobs = Jobs::new(settings.n_workers).map_err(|cause| error!(System, "cannot start the workers: {cause}"))?;
+        let jobs =
+            Jobs::new(settings.n_workers).map_err(|cause| error!(System, "cannot start the workers: {cause}"))?;
         let world = World::new(Core::new(seed, project.size_px.as_vec2()), Assets::new(files));
         let launch = Launch { is_headless, seed, start_scene: project.start_scene, title: project.title, print };
         let mut host = Host::new(world, jobs, launch)?;
         host.load(&project.entry)?;
+        let mut renderer = Renderer::new(settings.backend, target)?;
+        renderer.is_lazy = settings.backend == Backend::Auto && !settings.is_measured;
         Ok(Self {
             host,
-            renderer: Renderer::new(settings.backend, target)?,
+            renderer,
             schedule: Schedule::new(),
             recorder: Recorder::new(settings.warmup_frames),
             counts: Counts::default(),

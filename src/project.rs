@@ -64,7 +64,10 @@ impl Project {
             return Err(error!(Unsupported, "schema_version {version} needs a newer Sente").at(FILE, 0, 0));
         }
         let Runtime { entry, start_scene, window } = manifest.runtime;
-        let size_px = UVec2::new(window.width.or(manifest.width).unwrap_or(1280), window.height.or(manifest.height).unwrap_or(720));
+        let size_px = UVec2::new(
+            window.width.or(manifest.width).unwrap_or(1280),
+            window.height.or(manifest.height).unwrap_or(720),
+        );
         if size_px.min_element() == 0 || size_px.max_element() > MAX_WINDOW_SIDE_PX {
             return Err(error!(BadAsset, "width and height must be from 1 to {MAX_WINDOW_SIDE_PX}").at(FILE, 0, 0));
         }

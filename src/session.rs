@@ -31,7 +31,9 @@ fn has_reached(engine: &Engine, seconds: Option<f64>) -> bool {
 
 impl Session {
     pub fn is_over(&self, engine: &Engine) -> bool {
-        engine.host.wants_to_quit || self.n_frames.is_some_and(|n| engine.frames() >= n) || has_reached(engine, self.seconds)
+        engine.host.wants_to_quit
+            || self.n_frames.is_some_and(|n| engine.frames() >= n)
+            || has_reached(engine, self.seconds)
     }
 
     /// Runs a frame, then lends this thread to the background lane until `idle_until`.

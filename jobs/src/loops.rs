@@ -135,6 +135,14 @@ impl<'a, T> Disjoint<'a, T> {
     }
 
     /// # Safety
+    /// As [`get_mut`](Self::get_mut), and the index must be in bounds.
+    #[inline]
+    pub unsafe fn get_unchecked_mut(&self, index: usize) -> &mut T {
+        // SAFETY: The caller's promise.
+        unsafe { &mut *self.start.add(index) }
+    }
+
+    /// # Safety
     /// Nothing may write this item meanwhile.
     #[inline]
     pub unsafe fn read(&self, index: usize) -> T

@@ -51,7 +51,7 @@ impl Recorder {
             }
             let zone_ns = zone.take_frame_ns();
             if measured {
-                self.zones[index].1.0.saturating_record(zone_ns);
+                self.zones[index].1.0.saturating_record(zone_ns.next_multiple_of(RESOLUTION_NS));
             }
         }
         if measured {

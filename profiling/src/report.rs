@@ -26,7 +26,7 @@ pub struct Counts {
     pub script_heap_kb: usize,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
     pub frames: u64,
     /// The first frames, which the percentiles leave out.

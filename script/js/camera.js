@@ -14,10 +14,19 @@ const running = new Map();
  */
 function glide(kind, values, ms) {
   const [seconds, curve] = [finite(ms, 'the duration') / 1000, curveNamed('smoothstep')];
-  const tracks = Object.entries(values).map(([key, to]) => ({ key: `camera.${key}`, to: finite(to, key), seconds, curve }));
+  const tracks = Object.entries(values).map(([key, to]) => ({
+    key: `camera.${key}`,
+    to: finite(to, key),
+    seconds,
+    curve,
+  }));
   internal.killTimeline(running.get(kind) ?? 0);
   return new Promise((resolve) => {
-    const id = internal.startTimeline(tracks, seconds, listener(tracks, () => resolve()));
+    const id = internal.startTimeline(
+      tracks,
+      seconds,
+      listener(tracks, () => resolve()),
+    );
     internal.steerTimeline(id, { loops: 1, speed: 1, isRealTime: true });
     running.set(kind, id);
   });

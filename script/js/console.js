@@ -26,7 +26,10 @@ function inspect(value, parents = []) {
   const isList = Symbol.iterator in value && !('next' in value);
   const items = [];
   for (const item of isList ? value : Object.keys(value)) {
-    if (items.push(items.length === MAX_ITEMS ? '…' : isList ? inner(item) : `${item}: ${inner(value[item])}`) > MAX_ITEMS) break;
+    if (
+      items.push(items.length === MAX_ITEMS ? '…' : isList ? inner(item) : `${item}: ${inner(value[item])}`) > MAX_ITEMS
+    )
+      break;
   }
   if (isList) return `[${items.join(', ')}]`;
   return items.length === 0 ? '{}' : `{ ${items.join(', ')} }`;

@@ -3,7 +3,9 @@
 import { callable, extend, finite, internal } from './internal.js';
 
 const dollar = $;
+
 export { dollar as default, dollar as $ };
+
 Object.assign(globalThis, { nk: dollar });
 
 extend($, {

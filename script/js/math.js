@@ -19,7 +19,7 @@ const math = {
   deg: (radians) => (radians * 180) / Math.PI,
   rad: (degrees) => (degrees * Math.PI) / 180,
   sign: Math.sign,
-  roundTo: (value, digits = 0) => Math.round(value * Math.pow(10, digits)) / Math.pow(10, digits),
+  roundTo: (value, digits = 0) => Math.round(value * 10 ** digits) / 10 ** digits,
 
   vec2: (x = 0, y = 0) => ({ x, y }),
   vecLength: ({ x, y }) => Math.hypot(x, y),

@@ -103,7 +103,11 @@ class NodePool {
 
   /** @type {Pool['release']} */
   release(nodes) {
-    return $(nodes).toArray().filter((node) => this.releaseOne(node)).length > 0;
+    return (
+      $(nodes)
+        .toArray()
+        .filter((node) => this.releaseOne(node)).length > 0
+    );
   }
 
   releaseAll() {
@@ -135,7 +139,8 @@ function named(name) {
 }
 
 /** @param {string | undefined} name @param {(pool: NodePool) => number} count */
-const total = (name, count) => (name === undefined ? [...pools.values()] : [named(name)]).reduce((sum, pool) => sum + count(pool), 0);
+const total = (name, count) =>
+  (name === undefined ? [...pools.values()] : [named(name)]).reduce((sum, pool) => sum + count(pool), 0);
 
 $.pool = {
   create(options) {
@@ -152,7 +157,11 @@ $.pool = {
   releaseAll: (name) => total(name, (pool) => pool.releaseAll()),
   get: (name) => pools.get(name) ?? null,
   has: (name) => pools.has(name),
-  clear: (name) => total(name, (pool) => (pools.delete(pool.name), pool.clear())),
+  clear: (name) =>
+    total(name, (pool) => {
+      pools.delete(pool.name);
+      return pool.clear();
+    }),
   stats: () => Object.fromEntries([...pools].map(([name, pool]) => [name, pool.stats()])),
 };
 

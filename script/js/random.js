@@ -35,7 +35,11 @@ extend($.random, {
   weighted(list) {
     const entries = list.map(weighed).filter(([, weight]) => finite(weight, 'a weight') > 0);
     let left = this.next() * entries.reduce((total, [, weight]) => total + weight, 0);
-    return /** @type {any} */ ((entries.find(([, weight]) => (left -= weight) < 0) ?? entries.at(-1))?.[0]);
+    const chosen = entries.find(([, weight]) => {
+      left -= weight;
+      return left < 0;
+    });
+    return /** @type {any} */ ((chosen ?? entries.at(-1))?.[0]);
   },
 
   noise1D(x, seed) {
@@ -69,7 +73,8 @@ extend($.random, {
   },
 
   stream(name) {
-    if (!streams.has(name)) streams.set(name, Object.create($.random, { streamIndex: { value: internal.streamIndex(name) } }));
+    if (!streams.has(name))
+      streams.set(name, Object.create($.random, { streamIndex: { value: internal.streamIndex(name) } }));
     return /** @type {Random} */ (streams.get(name));
   },
   state() {
@@ -77,7 +82,11 @@ extend($.random, {
     const all = internal.streamStates();
     const [, seed, state] = all[indexOf(this)];
     if (indexOf(this) !== 0) return { seed, state };
-    return { seed, state, streams: Object.fromEntries(all.slice(1).map(([name, seed, state]) => [name, { seed, state }])) };
+    return {
+      seed,
+      state,
+      streams: Object.fromEntries(all.slice(1).map(([name, seed, state]) => [name, { seed, state }])),
+    };
   },
   restore(snapshot) {
     finite(snapshot?.state, "restore: the snapshot's state");

@@ -1,7 +1,7 @@
 // `$.tween`: a timeline in seconds. It is described in one go, and starts when the code that made it returns.
 
 import { callable, failure, finite, internal } from './internal.js';
-import { Cue, attributeOf, curveNamed, listener, scripted } from './tracks.js';
+import { attributeOf, Cue, curveNamed, listener, scripted } from './tracks.js';
 
 /** @import { Accessor, Track } from './tracks.js' */
 
@@ -104,10 +104,13 @@ class Sequence {
 
   /** @param {any} target */
   constructor(target) {
-    const isNodes = typeof target === 'string' || [$.fn, internal.nodePrototype].some((kind) => Object.prototype.isPrototypeOf.call(kind, target));
+    const isNodes =
+      typeof target === 'string' ||
+      [$.fn, internal.nodePrototype].some((kind) => Object.prototype.isPrototypeOf.call(kind, target));
     this.#target = isNodes ? $(target).map((_, one) => one) : { object: target };
     if (Array.isArray(this.#target)) {
-      if (this.#target.length === 0) throw failure('E_MISSING_TARGET', `tween: no node matches ${internal.inspect(target)}`);
+      if (this.#target.length === 0)
+        throw failure('E_MISSING_TARGET', `tween: no node matches ${internal.inspect(target)}`);
       if (this.#target.length === 1) this.#settings.owner = this.#target[0];
     }
     Promise.resolve().then(() => this.#start());
@@ -184,7 +187,9 @@ class Sequence {
   }
   /** @type {Timeline['method']} */
   method(set, from, to, seconds) {
-    return this.#add(seconds, { to: finite(to, 'the end'), targets: [{ get: () => from, set: callable(set) }] }).from(from);
+    return this.#add(seconds, { to: finite(to, 'the end'), targets: [{ get: () => from, set: callable(set) }] }).from(
+      from,
+    );
   }
   chain() {
     this.checkOpen();

@@ -43,7 +43,12 @@ function pending(nodes, completion) {
 function play(nodes, tracks, seconds, ease) {
   const completion = new Completion();
   const start = (/** @type {Wrapper} */ some, /** @type {Track[]} */ theirs) => {
-    completion.left += internal.tweenEach.call(some, theirs, seconds, listener(theirs, () => completion.finishOne()));
+    completion.left += internal.tweenEach.call(
+      some,
+      theirs,
+      seconds,
+      listener(theirs, () => completion.finishOne()),
+    );
   };
   const isNative = (/** @type {Track} */ track) => !ease && internal.isProperty(track.key);
   if (tracks.every(isNative) || !nodes.exists()) {
@@ -53,7 +58,12 @@ function play(nodes, tracks, seconds, ease) {
     const mix = ease && ((from, to, t) => (t === 1 ? to : from + (to - from) * ease(t)));
     const trackOf = (/** @type {Wrapper} */ one, /** @type {Track} */ track) =>
       isNative(track) ? track : scripted(track, attributeOf(one, String(track.key)), mix);
-    nodes.each((_, one) => start(one, tracks.map((track) => trackOf(one, track))));
+    nodes.each((_, one) =>
+      start(
+        one,
+        tracks.map((track) => trackOf(one, track)),
+      ),
+    );
   }
   completion.finishOne();
   return pending(nodes, completion);
@@ -123,12 +133,16 @@ const queued = (name) =>
   /** @this {Pending} */
   function (/** @type {unknown[]} */ ...args) {
     const method = /** @type {any} */ ($.fn)[name];
-    if (this.completion.left === 0 || (name === 'moveTo' && typeof args[0] !== 'number')) return method.apply(this, args);
+    if (this.completion.left === 0 || (name === 'moveTo' && typeof args[0] !== 'number'))
+      return method.apply(this, args);
     const [next, { stack }] = [new Completion(), new Error()];
     this.completion.wait(() => {
       let result;
       try {
-        result = method.apply(this.filter(() => true), args);
+        result = method.apply(
+          this.filter(() => true),
+          args,
+        );
       } catch (error) {
         // Point at the line that queued the call.
         throw Object.assign(/** @type {Error} */ (error), { stack });
@@ -145,6 +159,7 @@ for (const name of [...Object.keys(effects), 'remove', 'release', 'show', 'hide'
 }
 
 extend(pendingPrototype, {
+  // biome-ignore lint/suspicious/noThenProperty: being awaitable is the point
   then(onDone, onFailure) {
     // The promise must give a plain wrapper, or it would wait for this one again.
     const plain = internal.rewrap(this, $.fn);

@@ -107,6 +107,8 @@ interface Diag {
   list(): Diagnostic[];
   /** How many more there were than the list holds. */
   dropped(): number;
+  /** Bytes of script memory: now, and after the last collection of garbage. */
+  heap(): { size: number; live: number };
 }
 
 /** `console` */

@@ -44,8 +44,10 @@ pub fn run(settings: Settings, session: Session) -> Result<()> {
     let event_loop = EventLoop::new()
         .map_err(|_| error!(System, "there is no display to open a window on; --headless runs a game without one"))?;
     event_loop.set_control_flow(ControlFlow::Poll);
-    let shortest_frame = if matches!(settings.backend, Backend::None) { Duration::from_secs_f64(TICK_S) } else { SHORTEST_FRAME };
-    let mut app = App { to_load: Some((settings, files, project)), running: None, session, shortest_frame, outcome: Ok(()) };
+    let shortest_frame =
+        if matches!(settings.backend, Backend::None) { Duration::from_secs_f64(TICK_S) } else { SHORTEST_FRAME };
+    let mut app =
+        App { to_load: Some((settings, files, project)), running: None, session, shortest_frame, outcome: Ok(()) };
     event_loop.run_app(&mut app).map_err(|cause| error!(System, "the window failed: {cause}"))?;
     app.outcome
 }
@@ -57,11 +59,13 @@ impl Running {
             .with_title(&title)
             .with_inner_size(LogicalSize::new(project.size_px.x, project.size_px.y))
             .with_fullscreen(project.is_fullscreen.then_some(Fullscreen::Borderless(None)));
-        let window = event_loop.create_window(attributes).map_err(|cause| error!(System, "cannot open a window: {cause}"))?;
+        let window =
+            event_loop.create_window(attributes).map_err(|cause| error!(System, "cannot open a window: {cause}"))?;
         let window = Arc::new(window);
         let size = window.inner_size();
         let target = Target::Window(window.clone(), UVec2::new(size.width, size.height).max(UVec2::ONE));
-        let mut running = Self { engine: Engine::load(settings, files, project, target)?, window, title, last_frame: None };
+        let mut running =
+            Self { engine: Engine::load(settings, files, project, target)?, window, title, last_frame: None };
         running.fit_window();
         Ok(running)
     }
@@ -71,7 +75,8 @@ impl Running {
         // A minimised window has no size, and the game should not notice.
         if size.width > 0 && size.height > 0 {
             let view = size.to_logical::<u32>(self.window.scale_factor());
-            self.engine.resize(UVec2::new(view.width, view.height).max(UVec2::ONE), UVec2::new(size.width, size.height));
+            self.engine
+                .resize(UVec2::new(view.width, view.height).max(UVec2::ONE), UVec2::new(size.width, size.height));
         }
     }
 
@@ -103,7 +108,8 @@ impl App {
 impl ApplicationHandler for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some((settings, files, project)) = self.to_load.take() {
-            let opened = Running::open(event_loop, settings, files, project).map(|running| self.running = Some(running));
+            let opened =
+                Running::open(event_loop, settings, files, project).map(|running| self.running = Some(running));
             self.stop_on_error(event_loop, opened);
         }
     }

@@ -20,7 +20,8 @@ Object.assign(globalThis, {
   },
   /** Numbers, or the fields of `expected` in objects and arrays. */
   near(found, expected, tolerance = 0.001, note) {
-    if (!isNear(found, expected, tolerance)) fail(`expected ${show(expected)} ±${tolerance}, found ${show(found)}`, note);
+    if (!isNear(found, expected, tolerance))
+      fail(`expected ${show(expected)} ±${tolerance}, found ${show(found)}`, note);
   },
   throws(code, action) {
     try {

@@ -17,6 +17,8 @@ const IMPORT_ASSERTS: &str = "\nimport './asserts.js';";
 pub struct Game {
     dir: TempDir,
     folder: Option<&'static Path>,
+    scene: Option<&'static str>,
+    is_quiet: bool,
     backend: Backend,
     n_workers: usize,
     size_px: Option<[u32; 2]>,
@@ -36,7 +38,7 @@ pub fn check(script: &str) {
 impl Game {
     pub fn new(script: &str) -> Self {
         let dir = TempDir::new().unwrap();
-        Self { dir, folder: None, backend: Backend::None, n_workers: 1, size_px: None }
+        Self { dir, folder: None, scene: None, is_quiet: false, backend: Backend::None, n_workers: 1, size_px: None }
             .file("asserts.js", include_str!("asserts.js"))
             .file("main.js", format!("{script}\n;globalThis.hasEnded = true;{IMPORT_ASSERTS}"))
     }
@@ -65,6 +67,15 @@ impl Game {
         Self { backend: Backend::Auto, size_px: Some([width, height]), ..self }
     }
 
+    pub fn scene(self, name: &'static str) -> Self {
+        Self { scene: Some(name), ..self }
+    }
+
+    /// Prints no errors, for a test that causes thousands.
+    pub fn quiet(self) -> Self {
+        Self { is_quiet: true, ..self }
+    }
+
     pub fn workers(self, n_workers: usize) -> Self {
         Self { n_workers, ..self }
     }
@@ -77,13 +88,15 @@ impl Game {
     pub fn try_play<T: Send>(&self, body: impl FnOnce(&mut Running) -> T + Send) -> sente::Result<T> {
         let run = || {
             let printed = Rc::<RefCell<Vec<String>>>::default();
-            let sink = printed.clone();
+            let (sink, is_quiet) = (printed.clone(), self.is_quiet);
             let settings = Settings {
+                start_scene: self.scene.map(String::from),
                 backend: self.backend,
                 n_workers: self.n_workers,
                 size_px: self.size_px.map_or([None; 2], |size| size.map(Some)),
                 print: Box::new(move |stream, line| match stream {
                     Stream::Out => sink.borrow_mut().push(line.to_owned()),
+                    Stream::Err if is_quiet => {}
                     Stream::Err => eprintln!("{line}"),
                 }),
                 ..Settings::new(self.dir())

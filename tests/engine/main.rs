@@ -1,19 +1,24 @@
 //! Tests through `$` and the command line. They share one binary, because each binary is a slow link.
 
+mod camera;
+mod cli;
+mod demo;
+mod determinism;
+mod errors;
+mod events;
 mod harness;
+mod input;
 mod lights;
 mod looks;
+mod manual;
+mod misuse;
 mod nodes;
 mod particles;
-mod tilemaps;
-mod selectors;
-mod transforms;
-mod events;
-mod time;
-mod tweens;
-mod input;
-mod camera;
-mod random;
 mod pool;
-mod errors;
-mod cli;
+mod random;
+mod selectors;
+mod tilemaps;
+mod time;
+mod transforms;
+mod tweens;
+mod window;

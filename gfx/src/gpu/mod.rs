@@ -25,7 +25,7 @@ use self::quads::{FrameUniform, QuadPass};
 use self::target::Screen;
 pub use self::target::{Target, Window};
 use crate::lights::LightPass;
-use crate::{MAX_QUADS, Stage};
+use crate::{Instance, MAX_QUADS, Stage};
 
 const N_FRAMES_IN_FLIGHT: usize = 3;
 const GLYPH_PAGE: u32 = 0;
@@ -50,6 +50,8 @@ pub struct Renderer {
     screen: Option<Screen>,
     /// Made on first use, since a window needs it only for screenshots.
     offscreen: Option<wgpu::TextureView>,
+    /// Off screen, draws a frame only when it is asked for as a screenshot. A software device is slow at the rest.
+    pub is_lazy: bool,
     size_px: UVec2,
     format: wgpu::TextureFormat,
     atlas: Atlas,
@@ -81,7 +83,7 @@ impl Renderer {
         let is_software = backend == Backend::Auto && gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         let flights = (0..if is_software { 1 } else { N_FRAMES_IN_FLIGHT }).map(|_| Flight::new(&gpu)).collect();
         gpu.check()?;
-        Ok(Self { screen, offscreen: None, size_px, format, atlas, quad_pass, light_pass, flights, gpu })
+        Ok(Self { screen, offscreen: None, is_lazy: false, size_px, format, atlas, quad_pass, light_pass, flights, gpu })
     }
 
     /// The view is stretched over the target, whatever their sizes. A minimized window's size of zero changes nothing.
@@ -120,7 +122,7 @@ impl Renderer {
                 self.render(&view, stage, core, jobs, &mut drawn)?;
                 waiting(&mut drawn, || self.gpu.queue.present(frame));
             }
-        } else {
+        } else if !self.is_lazy {
             let view = self.offscreen();
             self.render(&view, stage, core, jobs, &mut drawn)?;
         }
@@ -136,10 +138,11 @@ impl Renderer {
         if self.gpu.adapter.get_info().backend == wgpu::Backend::Noop {
             return Err(error!(Gpu, "--gpu none draws no pixels, so there is no screenshot; use --gpu auto"));
         }
-        let is_kept = self.screen.is_none() && self.offscreen.is_some();
+        let is_kept = self.screen.is_none() && !self.is_lazy && self.offscreen.is_some();
         let view = self.offscreen();
         if !is_kept {
             self.render(&view, stage, core, jobs, &mut Drawn::default())?;
+            self.gpu.check()?;
         }
         Ok((self.size_px, target::read_back(&self.gpu, view.texture())?))
     }
@@ -173,10 +176,14 @@ impl Renderer {
         // Retiring finished work is the CPU's time, and must not pass for waiting.
         submitting(|| gpu.device.poll(wgpu::PollType::Poll)).map_err(gpu_error)?;
         drawn.gpu_ns = waiting(drawn, || flight.land(gpu))?;
-        let mut stream = submitting(|| flight.open(gpu, list.n_quads()))?;
+        // The lights follow the quads in the same buffer.
+        let quad_bytes = list.n_quads() as usize * size_of::<Instance>();
+        let n_slots = list.n_quads() + stage.lights.upload_bytes().div_ceil(size_of::<Instance>()) as u32;
+        let mut stream = submitting(|| flight.open(gpu, n_slots))?;
         {
             let _zone = zone!("upload");
             flight::gather(jobs, &stage.sources(), &list.pieces, stream.slice(..));
+            stage.lights.upload(jobs, stream.slice(quad_bytes..));
         }
 
         let view = core.camera.drawn_view(&core.clock);
@@ -190,8 +197,9 @@ impl Renderer {
             drop(stream);
             self.quad_pass.prepare(gpu, &self.atlas, &frame, &list.spaces);
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            let quads = flight.take_off(&mut encoder, list.n_quads());
-            self.light_pass.render(&gpu.device, &gpu.queue, &mut encoder, &stage.lights, &view, self.size_px);
+            let quads = flight.take_off(&mut encoder, n_slots);
+            let (link, uploaded) = ((&gpu.device, &gpu.queue), (quads, quad_bytes as u64));
+            self.light_pass.render(link, &mut encoder, &stage.lights, uploaded, &view, self.size_px);
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                 label: Some("world"),
                 color_attachments: &[Some(attachment)],

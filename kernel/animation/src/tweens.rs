@@ -13,7 +13,12 @@ pub const MAX_TIMELINES: usize = 2_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CueKind {
-    Sample { track: u32, t: f64, eased: f64, is_first: bool },
+    Sample {
+        track: u32,
+        t: f64,
+        eased: f64,
+        is_first: bool,
+    },
     Looped,
     /// The last cue of a timeline is this one or the next.
     Finished,

@@ -37,6 +37,9 @@ impl Transforms {
             |row| std::iter::successors(leader(row), |&row| leader(row)).any(|row| marks[row].contains(Marks::DIRTY));
         self.dirty.retain(|&row| !has_dirty_leader(row));
 
+        let lens = [self.pos.as_slice().len(), self.rotation.as_slice().len(), self.scale.as_slice().len()];
+        let other_lens = [self.angle.as_slice().len(), self.marks.as_slice().len()];
+        assert!(lens.iter().chain(&other_lens).all(|&len| len == self.local.as_slice().len()));
         let n_touched = self.touched.len();
         let walk = Walk {
             tree,
@@ -70,13 +73,13 @@ impl Walk<'_> {
     unsafe fn start_at(&self, top: Row) {
         // SAFETY: The caller's promise.
         unsafe {
-            if self.follows[top.index()] {
+            let (pose, teleported) = if self.follows[top.index()] {
                 let parent_pose = self.tree.parent(top).map_or(Pose::IDENTITY, |parent| self.stored_pose(parent));
-                self.place(top, &parent_pose, false);
+                self.place(top, &parent_pose, false)
             } else {
-                let teleported = self.settle(top);
-                self.place_followers(top, &self.stored_pose(top), teleported);
-            }
+                (self.stored_pose(top), self.marks.get_mut(top.index()).settle())
+            };
+            self.place_followers(top, pose, teleported);
         }
     }
 
@@ -89,43 +92,47 @@ impl Walk<'_> {
         }
     }
 
-    /// Clears the row's marks of change, and gives whether it was teleported.
-    #[inline]
-    unsafe fn settle(&self, row: Row) -> bool {
-        // SAFETY: The row is this walk's.
-        let marks = unsafe { self.marks.get_mut(row.index()) };
-        let teleported = marks.contains(Marks::TELEPORTED);
-        marks.remove(Marks::DIRTY | Marks::TELEPORTED);
-        teleported
-    }
-
-    unsafe fn place_followers(&self, parent: Row, parent_pose: &Pose, teleported: bool) {
-        for child in self.tree.children(parent) {
-            if self.follows[child.index()] {
-                // SAFETY: A follower of this walk's row is this walk's.
-                unsafe { self.place(child, parent_pose, teleported) }
+    unsafe fn place_followers(&self, parent: Row, parent_pose: Pose, parent_teleported: bool) {
+        for child in self.tree.children(parent).filter(|child| self.follows[child.index()]) {
+            // SAFETY: A follower of this walk's row is this walk's.
+            unsafe {
+                let (pose, teleported) = self.place(child, &parent_pose, parent_teleported);
+                if self.tree.first_child(child).is_some() {
+                    self.place_followers(child, pose, teleported);
+                }
             }
         }
     }
 
+    /// Gives the row's pose, and whether it was teleported.
     #[inline(always)]
-    unsafe fn place(&self, row: Row, parent_pose: &Pose, parent_teleported: bool) {
+    unsafe fn place(&self, row: Row, parent_pose: &Pose, parent_teleported: bool) -> (Pose, bool) {
         let at = row.index();
         let pose = parent_pose.compose(&self.local[at]);
+        // SAFETY: The row is this walk's. Every column is as long as `local`, which was just indexed.
+        unsafe {
+            (*self.pos.get_unchecked_mut(at), *self.rotation.get_unchecked_mut(at)) = (pose.pos, pose.rotation);
+            (*self.scale.get_unchecked_mut(at), *self.angle.get_unchecked_mut(at)) = (pose.scale, pose.angle);
+            let is_plain = self.marks.get_unchecked_mut(at).is_empty() && !parent_teleported;
+            (pose, !is_plain && self.settle_marks(row, parent_teleported))
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn settle_marks(&self, row: Row, parent_teleported: bool) -> bool {
+        let at = row.index();
         // SAFETY: The row is this walk's.
         unsafe {
-            (*self.pos.get_mut(at), *self.rotation.get_mut(at)) = (pose.pos, pose.rotation);
-            (*self.scale.get_mut(at), *self.angle.get_mut(at)) = (pose.scale, pose.angle);
-            let teleported = self.settle(row) | parent_teleported;
+            let marks = self.marks.get_mut(at);
+            let teleported = marks.settle() | parent_teleported;
             if teleported {
-                (*self.previous_pos.get_mut(at), *self.previous_rotation.get_mut(at)) = (pose.pos, pose.rotation);
+                *self.previous_pos.get_mut(at) = self.pos.read(at);
+                *self.previous_rotation.get_mut(at) = self.rotation.read(at);
             }
-            if self.marks.get_mut(at).touch() {
+            if marks.touch() {
                 self.touched.lock().expect("a push does not panic").push(row);
             }
-            if self.tree.first_child(row).is_some() {
-                self.place_followers(row, &pose, teleported);
-            }
+            teleported
         }
     }
 }

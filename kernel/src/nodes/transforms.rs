@@ -266,6 +266,13 @@ impl Transforms {
 }
 
 impl Marks {
+    /// Clears the marks of change, and gives whether it was a teleport.
+    pub(super) fn settle(&mut self) -> bool {
+        let teleported = self.contains(Self::TELEPORTED);
+        self.remove(Self::DIRTY | Self::TELEPORTED);
+        teleported
+    }
+
     /// Gives whether the row must now be added to `touched`.
     #[inline]
     pub(super) fn touch(&mut self) -> bool {

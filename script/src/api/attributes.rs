@@ -8,7 +8,19 @@ use crate::host::{Api, Attribute, Host, Selection, coordinate, describe, number,
 
 /// Properties that the wrapper reads with `name()` and writes with `name(value)`.
 const METHODS: [&str; 13] = [
-    "width", "height", "angle", "alpha", "opacity", "layer", "depth", "radius", "intensity", "maxHp", "speed", "team", "value",
+    "width",
+    "height",
+    "angle",
+    "alpha",
+    "opacity",
+    "layer",
+    "depth",
+    "radius",
+    "intensity",
+    "maxHp",
+    "speed",
+    "team",
+    "value",
 ];
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
@@ -19,7 +31,9 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
         if matches!(name, "x" | "y" | "w" | "h") {
             api.accessor(&wrapper, name, get_property, Some(set_property), index)?;
         } else if METHODS.contains(&name) || name == "max" {
-            let method = |host: &mut Host, call: &Call| if call.args.is_empty() { get_property(host, call) } else { set_property(host, call) };
+            let method = |host: &mut Host, call: &Call| {
+                if call.args.is_empty() { get_property(host, call) } else { set_property(host, call) }
+            };
             api.add_with_data(&wrapper, name, method, index)?;
         }
     }
@@ -167,7 +181,9 @@ fn keyed(
         [entries] if entries.is_object() && Selection::of(entries).is_none() => {
             host.write_each(call, |host, row| host.for_entries(entries, |host, key, value| set(host, row, key, &value)))
         }
-        [key, ..] if !key.is_string() => Err(error!(BadArgument, "a key must be a string, not {}", describe(key)).into()),
+        [key, ..] if !key.is_string() => {
+            Err(error!(BadArgument, "a key must be a string, not {}", describe(key)).into())
+        }
         [key] => host.first(call)?.map_or(Ok(Value::UNDEFINED), |row| get(host, row, key)),
         [key, value, ..] => host.write_each(call, |host, row| set(host, row, key, value)),
     }

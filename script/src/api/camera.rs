@@ -74,7 +74,8 @@ fn rotation(host: &mut Host, call: &Call) -> Result {
 
 fn follow(host: &mut Host, call: &Call) -> Result {
     let options = &call[1];
-    let mut pair = |key| host.get(options, key).and_then(|pair| (!pair.is_nullish()).then(|| host.point(&pair)).transpose());
+    let mut pair =
+        |key| host.get(options, key).and_then(|pair| (!pair.is_nullish()).then(|| host.point(&pair)).transpose());
     let (offset, deadzone) = (pair(atom!("offset"))?.unwrap_or_default(), pair(atom!("deadzone"))?);
     let smooth = coordinate_or(&host.get(options, atom!("smooth"))?, "smooth", 0.12)?.clamp(0.0, 1.0);
     let lookahead_px = coordinate_or(&host.get(options, atom!("lookahead"))?, "lookahead", 0.0)?;

@@ -6,7 +6,10 @@ use crate::bridge::{Call, Result, Value};
 use crate::host::{Api, Attribute, Host, Selection, text};
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
-    api.attribute("class", Attribute { get: Some(class_list), set: |host, row, names| switch(host, row, names, Some(true)) });
+    api.attribute(
+        "class",
+        Attribute { get: Some(class_list), set: |host, row, names| switch(host, row, names, Some(true)) },
+    );
     api.methods(&[
         ("addClass", |host, call| switch_each(host, call, Some(true))),
         ("removeClass", |host, call| switch_each(host, call, Some(false))),

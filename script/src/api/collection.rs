@@ -10,7 +10,13 @@ use crate::selector::Selectors;
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
     let prototype = api.host.registry.wrapper_prototype.clone();
-    api.accessor(&prototype, "length", |_, call| Ok(Selection::of(call.this).map_or(0, |ids| ids.len()).into()), None, 0)?;
+    api.accessor(
+        &prototype,
+        "length",
+        |_, call| Ok(Selection::of(call.this).map_or(0, |ids| ids.len()).into()),
+        None,
+        0,
+    )?;
     api.accessor(&prototype, "nodes", to_array, None, 0)?;
     api.methods(&[
         ("get", get),
@@ -44,7 +50,8 @@ fn to_array(host: &mut Host, call: &Call) -> Result {
 }
 
 fn get(host: &mut Host, call: &Call) -> Result {
-    nth(&Selection::this(call)?, number_or(&call[0], "the index", 0.0)?).map_or(Ok(Value::UNDEFINED), |id| host.raw_node(id))
+    nth(&Selection::this(call)?, number_or(&call[0], "the index", 0.0)?)
+        .map_or(Ok(Value::UNDEFINED), |id| host.raw_node(id))
 }
 
 fn index(host: &mut Host, call: &Call) -> Result {
@@ -135,7 +142,10 @@ fn within(host: &mut Host, call: &Call) -> Result {
     let (all, center, radius) = (Selection::this(call)?, host.point(&call[0])?, coordinate(&call[1], "the radius")?);
     host.with_list(|host, near| {
         let nodes = &host.world.core.nodes;
-        near.extend(all.iter().filter(|&&id| nodes.slots.live_row(id).is_some_and(|row| nodes.pos(row).distance(center) <= radius)));
+        near.extend(
+            all.iter()
+                .filter(|&&id| nodes.slots.live_row(id).is_some_and(|row| nodes.pos(row).distance(center) <= radius)),
+        );
         host.wrap_all(near)
     })
 }

@@ -17,7 +17,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
         ],
     )?;
     api.functions("diag", &[("list", |host, _| host.value_from(&host.diagnostics.entries().to_vec()))])?;
-    api.functions("diag", &[("dropped", |host, _| Ok(host.diagnostics.n_dropped().into()))])?;
+    api.functions("diag", &[("dropped", |host, _| Ok(host.diagnostics.n_dropped().into())), ("heap", heap)])?;
     api.functions("window", &[("size", |host, _| Value::size(host.world.core.camera.size_px)), ("title", title)])?;
     api.internal(&[("print", print), ("warn", warn), ("run", run)])?;
 
@@ -35,6 +35,10 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
 fn add(host: &mut Host, call: &Call, hook: Hook) -> Result {
     host.add_hook(hook, &call[0])?;
     Ok(host.registry.dollar.clone())
+}
+
+fn heap(host: &mut Host, _: &Call) -> Result {
+    Value::object([(atom!("size"), host.context.heap_bytes().into()), (atom!("live"), host.live_heap_bytes().into())])
 }
 
 fn quit(host: &mut Host, _: &Call) -> Result {

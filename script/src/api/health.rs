@@ -125,7 +125,7 @@ fn respawn(host: &mut Host, call: &Call) -> Result {
     host.write_each(call, |host, row| {
         if let Some(point) = point {
             host.world.core.nodes.set_pos(row, point, Motion::Teleport);
-            let _ = Vec2::ZERO; // PHYSICS: stop the body
+            host.world.physics.colliders.set_velocity(row, Vec2::ZERO);
         }
         change_hp(host, row, host.world.core.nodes.stats[row].max_hp, None)
     })

@@ -128,7 +128,8 @@ fn key_payload(host: &Host, key: Key, is_down: bool) -> Result<(&'static str, Va
     let (input, pressed) = (&host.world.core.input, (atom!("pressed"), is_down.into()));
     if let Some(button) = key.mouse_button() {
         let (x, y) = mouse_px(host).into();
-        let fields = [(atom!("button"), Value::string(button)?), (atom!("x"), x.into()), (atom!("y"), y.into()), pressed];
+        let fields =
+            [(atom!("button"), Value::string(button)?), (atom!("x"), x.into()), (atom!("y"), y.into()), pressed];
         return Ok(("mouse", Value::object(fields)?));
     }
     let is_held = |name| input.is_down(Keys::named(name)).into();

@@ -12,6 +12,7 @@ mod lights;
 mod looks;
 mod math;
 mod particles;
+mod physics;
 mod pointer;
 mod pool;
 mod random;
@@ -58,6 +59,7 @@ pub(crate) fn install(api: &mut Api) -> Result<()> {
     looks::install(api)?;
     lights::install(api)?;
     particles::install(api)?;
+    physics::install(api)?;
     tilemap::install(api)?;
 
     // Last, because it covers the names that nothing above has defined.
@@ -90,7 +92,11 @@ fn tag_name(source: &str) -> Result<&str> {
         None => source,
     };
     if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c)) {
-        return Err(error!(BadSelector, "'{source}' is not a tag such as '<rect>'; attributes go in an object after it").into());
+        return Err(error!(
+            BadSelector,
+            "'{source}' is not a tag such as '<rect>'; attributes go in an object after it"
+        )
+        .into());
     }
     Ok(name)
 }

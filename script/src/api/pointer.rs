@@ -48,7 +48,9 @@ fn track(host: &mut Host) -> Result<()> {
     let Some(mouse) = host.world.core.input.mouse_px().filter(|_| names.iter().any(Option::is_some)) else {
         return Ok(());
     };
-    let listens = |&row: &Row| names.iter().flatten().any(|&name| subscriptions.listeners(Channel::Node(row), name).next().is_some());
+    let listens = |&row: &Row| {
+        names.iter().flatten().any(|&name| subscriptions.listeners(Channel::Node(row), name).next().is_some())
+    };
     let listeners = subscriptions.listening_rows().iter().copied().filter(listens);
     let hovered = topmost(nodes, listeners, host.view().to_world(mouse)).map(|row| nodes.slots.id(row));
 

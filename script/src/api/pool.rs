@@ -4,7 +4,11 @@ use crate::bridge::{Call, Result, Value};
 use crate::host::{Api, Host};
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
-    api.internal(&[("park", park), ("revive", revive), ("removalCount", |host, _| Ok(host.objects.n_removals.into()))])?;
+    api.internal(&[
+        ("park", park),
+        ("revive", revive),
+        ("removalCount", |host, _| Ok(host.objects.n_removals.into())),
+    ])?;
     api.script("pool.js", include_str!("../../js/pool.js"));
     Ok(())
 }

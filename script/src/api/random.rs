@@ -17,7 +17,12 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
             ("seed", seed),
         ],
     )?;
-    api.internal(&[("streamIndex", stream_index), ("streamStates", states), ("restoreStream", restore), ("noise", noise)])?;
+    api.internal(&[
+        ("streamIndex", stream_index),
+        ("streamStates", states),
+        ("restoreStream", restore),
+        ("noise", noise),
+    ])?;
     let math = api.host.get(&api.host.context.globals(), atom!("Math"))?;
     api.add(&math, &[("random", |host, _| Ok(stream(host, Streams::MATH)?.unit().into()))])?;
     api.script("random.js", include_str!("../../js/random.js"));
@@ -71,12 +76,14 @@ fn stream_index(host: &mut Host, call: &Call) -> Result {
 
 /// `[name, seed, state]` for each stream, by index.
 fn states(host: &mut Host, _: &Call) -> Result {
-    let entry = |(name, rng): (&str, Rng)| Value::array([Value::string(name), Ok(rng.seed.into()), Ok(rng.state.into())]);
+    let entry =
+        |(name, rng): (&str, Rng)| Value::array([Value::string(name), Ok(rng.seed.into()), Ok(rng.state.into())]);
     Value::array(host.world.core.random.iter().map(entry))
 }
 
 fn restore(host: &mut Host, call: &Call) -> Result {
-    *stream(host, number(&call[0], "the stream")? as usize)? = Rng { seed: seed_from(&call[1])?, state: seed_from(&call[2])? };
+    *stream(host, number(&call[0], "the stream")? as usize)? =
+        Rng { seed: seed_from(&call[1])?, state: seed_from(&call[2])? };
     Ok(Value::UNDEFINED)
 }
 

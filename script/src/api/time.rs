@@ -31,7 +31,9 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
             ("toggle", |host, call| pause(host, call, !host.world.core.clock.paused)),
             ("isPaused", |host, _| Ok(host.world.core.clock.paused.into())),
             ("scale", scale),
-            ("freezeLeft", |host, _| Ok((host.world.core.clock.frozen_beats_left() as f64 * 1000.0 / TICKS_PER_S).into())),
+            ("freezeLeft", |host, _| {
+                Ok((host.world.core.clock.frozen_beats_left() as f64 * 1000.0 / TICKS_PER_S).into())
+            }),
             ("unfreeze", unfreeze),
             ("after", |host, call| add_in_ms(host, call, false)),
             ("every", |host, call| add_in_ms(host, call, true)),
@@ -124,6 +126,9 @@ fn cancel(host: &mut Host, call: &Call) -> Result {
 /// Tick hooks are the game's logic, not timers, and go on.
 fn cancel_all(host: &mut Host, call: &Call) -> Result {
     let callbacks = &mut host.callbacks;
-    host.world.core.timers.cancel_where(|id, _| callbacks.get(id).is_none_or(|entry| entry.arguments == Arguments::None));
+    host.world
+        .core
+        .timers
+        .cancel_where(|id, _| callbacks.get(id).is_none_or(|entry| entry.arguments == Arguments::None));
     call.chain()
 }

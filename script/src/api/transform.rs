@@ -72,7 +72,10 @@ fn size(host: &mut Host, call: &Call) -> Result {
         return Value::size(host.read_first(call, |host, row| host.world.core.nodes.size[row])?);
     }
     let size = match call[0].is_object() && !call[0].is_array() {
-        true => Vec2::new(coordinate(&host.get(&call[0], atom!("w"))?, "w")?, coordinate(&host.get(&call[0], atom!("h"))?, "h")?),
+        true => Vec2::new(
+            coordinate(&host.get(&call[0], atom!("w"))?, "w")?,
+            coordinate(&host.get(&call[0], atom!("h"))?, "h")?,
+        ),
         false => pair(host, call, ["the width", "the height"])?,
     };
     host.write_each(call, |host, row| {
@@ -163,14 +166,20 @@ fn map_point(host: &mut Host, call: &Call, point_map: PointMap) -> Result {
 
 fn world_transform(host: &mut Host, call: &Call) -> Result {
     let Pose { pos, angle, scale, .. } = pose(host, call)?;
-    let fields = [(atom!("x"), pos.x), (atom!("y"), pos.y), (atom!("angle"), angle), (atom!("sx"), scale.x), (atom!("sy"), scale.y)];
+    let fields = [
+        (atom!("x"), pos.x),
+        (atom!("y"), pos.y),
+        (atom!("angle"), angle),
+        (atom!("sx"), scale.x),
+        (atom!("sy"), scale.y),
+    ];
     Value::object(fields.map(|(key, number)| (key, number.into())))
 }
 
 impl Host {
     /// A dynamic body goes where physics takes it, so it cannot also follow a parent.
     pub(super) fn check_can_follow(&self, row: Row) -> Result<()> {
-        if row.0 == u32::MAX { // PHYSICS: is the body dynamic?
+        if self.world.physics.colliders.get(row).is_some_and(sente_physics::Collider::is_dynamic) {
             return Err(error!(BadArgument, "a dynamic body cannot follow its parent; make it kinematic first").into());
         }
         Ok(())

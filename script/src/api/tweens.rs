@@ -2,8 +2,8 @@
 //! `timeline.js` build the two public forms on it.
 
 use sente_animation::{CueKind, Curve, Ease, Shape, Target, Timeline, Track};
-use sente_kernel::nodes::{Owner, Property};
 use sente_kernel::error;
+use sente_kernel::nodes::{Owner, Property};
 use smallvec::SmallVec;
 
 use crate::bridge::{Call, Result, Value, atom};
@@ -17,7 +17,9 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
         ("startTimeline", start_timeline),
         ("steerTimeline", steer_timeline),
         ("killTimeline", kill_timeline),
-        ("rewrap", |_, call| Host::new_wrapper(&call[1], &Selection::of(&call[0]).unwrap_or(Selection::Many([].into())))),
+        ("rewrap", |_, call| {
+            Host::new_wrapper(&call[1], &Selection::of(&call[0]).unwrap_or(Selection::Many([].into())))
+        }),
     ])?;
     api.methods(&[
         ("pauseTweens", |host, call| pause(host, call, true)),
@@ -61,7 +63,8 @@ fn read_tracks(host: &mut Host, list: &Value, subject: Option<Owner>) -> Result<
         let what = key.as_deref().unwrap_or("the value");
         let to = number(&host.get(spec, atom!("to"))?, what)?;
         let duration_s = number(&host.get(spec, atom!("seconds"))?, "the duration")?.max(0.0);
-        let mut track = Track::new(target, to, duration_s, curve_of(number(&host.get(spec, atom!("curve"))?, "a curve")? as usize));
+        let mut track =
+            Track::new(target, to, duration_s, curve_of(number(&host.get(spec, atom!("curve"))?, "a curve")? as usize));
         let from = host.get(spec, atom!("from"))?;
         track.from = if from.is_undefined() { None } else { Some(number(&from, what)?) };
         track.start_s = number_or(&host.get(spec, atom!("start"))?, "the delay", 0.0)?.max(0.0);
@@ -149,7 +152,9 @@ fn deliver_cues(host: &mut Host) -> Result<()> {
     let mut cues = std::mem::take(&mut host.world.tweens.cues);
     for cue in cues.drain(..) {
         let args: &[Value] = match cue.kind {
-            CueKind::Sample { track, t, eased, is_first } => &[0.into(), track.into(), t.into(), eased.into(), is_first.into()],
+            CueKind::Sample { track, t, eased, is_first } => {
+                &[0.into(), track.into(), t.into(), eased.into(), is_first.into()]
+            }
             CueKind::Looped => &[1.into()],
             CueKind::Finished => &[2.into()],
             CueKind::Dropped => &[3.into()],

@@ -20,7 +20,10 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     api.functions("", &[("color", |host, call| Ok(host.color(&call[0])?.packed().into()))])?;
     api.node_field("visible", is_visible, Some(|host, call| show_each(host, call, call[0].is_truthy())))?;
     let get_visible = |host: &mut Host, row| Ok(host.world.core.nodes.looks.is_visible(row).into());
-    api.attribute("visible", Attribute { get: Some(get_visible), set: |host, row, on| show(host, row, on.is_truthy()) });
+    api.attribute(
+        "visible",
+        Attribute { get: Some(get_visible), set: |host, row, on| show(host, row, on.is_truthy()) },
+    );
     api.attribute("color", Attribute { get: Some(get_color), set: set_color });
     api.at(Moment::FrameStart, announce);
     Ok(())

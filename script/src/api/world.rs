@@ -46,7 +46,8 @@ fn clear(host: &mut Host, _: &Call) -> Result {
     let is_marked = |row| [BOUND_CLASS, "scene-persistent"].iter().any(|class| nodes.names.has_class(row, class));
     let (kept, doomed): (Vec<_>, Vec<_>) =
         ids_where(nodes, |_| true).partition(|id| is_marked(id.row) || nodes.tree.ancestors(id.row).any(is_marked));
-    let is_under_doomed = |id: &&NodeId| nodes.tree.parent(id.row).is_some() && !nodes.tree.ancestors(id.row).any(is_marked);
+    let is_under_doomed =
+        |id: &&NodeId| nodes.tree.parent(id.row).is_some() && !nodes.tree.ancestors(id.row).any(is_marked);
     let orphans: Vec<Row> = kept.iter().filter(is_under_doomed).map(|id| id.row).collect();
     for row in orphans {
         use sente_kernel::nodes::{End, Keep};

@@ -14,8 +14,8 @@ mod value;
 pub use calls::{Call, Native, NativeEntry};
 pub use runtime::{Class, Context, MAX_HEAP_BYTES, STACK_BYTES};
 pub use typed_arrays::Element;
-pub use value::{Atom, Text, Value};
 pub(crate) use value::atom;
+pub use value::{Atom, Text, Value};
 
 /// Why a native function gives no value.
 #[derive(Debug)]

@@ -62,13 +62,16 @@ impl Host {
         // SAFETY: The value is a compiled module, of which `JS_EvalFunction` takes a reference. The results are ours.
         let (promise, is_rejected, exports) = self.lend(|context| unsafe {
             let promise = Value::checked(qjs::JS_EvalFunction(context, module.clone().into_raw()))?;
-            let is_rejected = qjs::JS_PromiseState(context, promise.raw()) == qjs::JSPromiseStateEnum_JS_PROMISE_REJECTED;
-            let exports = Value::checked(qjs::JS_GetModuleNamespace(context, qjs::JS_VALUE_GET_PTR(module.raw()).cast()))?;
+            let is_rejected =
+                qjs::JS_PromiseState(context, promise.raw()) == qjs::JSPromiseStateEnum_JS_PROMISE_REJECTED;
+            let exports =
+                Value::checked(qjs::JS_GetModuleNamespace(context, qjs::JS_VALUE_GET_PTR(module.raw()).cast()))?;
             Result::Ok((promise, is_rejected, exports))
         })?;
         if is_rejected {
             // SAFETY: The reason is ours, and `JS_Throw` takes it over.
-            return self.lend(|js| unsafe { Value::checked(qjs::JS_Throw(js, qjs::JS_PromiseResult(js, promise.raw()))) });
+            return self
+                .lend(|js| unsafe { Value::checked(qjs::JS_Throw(js, qjs::JS_PromiseResult(js, promise.raw()))) });
         }
         Ok(exports)
     }

@@ -53,7 +53,9 @@ impl Value {
             let start = qjs::JS_GetArrayBuffer(context(), &mut n_buffer_bytes, buffer.raw());
             let is_usable = !(start.is_null() || for_writing && qjs::JS_IsImmutableArrayBuffer(buffer.raw()) > 0);
             let n_bytes = n_bytes.min(n_buffer_bytes.checked_sub(offset)?) as usize;
-            is_usable.then(|| std::ptr::slice_from_raw_parts_mut(start.add(offset as usize).cast(), n_bytes / size_of::<T>()))
+            is_usable.then(|| {
+                std::ptr::slice_from_raw_parts_mut(start.add(offset as usize).cast(), n_bytes / size_of::<T>())
+            })
         }
     }
 

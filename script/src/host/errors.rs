@@ -34,10 +34,18 @@ fn parse_frame(line: &str) -> Option<Place> {
     Some(Place { file: file.to_owned(), line: line.parse().ok()?, column: column.parse().ok()? })
 }
 
+fn is_in_source(stack: &str) -> bool {
+    stack.lines().next().and_then(parse_frame).is_none_or(|place| is_authors(&place)) && !stack.contains("(native)")
+}
+
+/// Not a built-in script, and not text that was given to `eval` or `JSON.parse`.
+fn is_authors(place: &Place) -> bool {
+    !place.file.starts_with(BUILTIN_PREFIX) && place.file != "<input>"
+}
+
 /// Keeps the author's own frames, and takes the place from the innermost unless the error has one.
 fn add_stack(error: &mut Error, stack: &str) {
-    let is_authors = |line: &&str| parse_frame(line).is_some_and(|place| !place.file.starts_with(BUILTIN_PREFIX));
-    let frames: Vec<&str> = stack.lines().filter(is_authors).collect();
+    let frames: Vec<&str> = stack.lines().filter(|line| parse_frame(line).as_ref().is_some_and(is_authors)).collect();
     error.place = error.place.take().or_else(|| frames.first().and_then(|line| parse_frame(line)));
     if !frames.is_empty() {
         error.stack = Some(frames.join("\n"));
@@ -63,7 +71,8 @@ impl Host {
                 error!(Timeout, "script ran for {} s without returning; is this loop endless?", self.watchdog.limit_s())
             }
             (Some(code), _, Some(message)) => Error::new(code, message),
-            (_, Some("SyntaxError"), Some(message)) if default_code == Code::Exception => {
+            // `JSON.parse` and `RegExp` throw these too, from a native frame.
+            (_, Some("SyntaxError"), Some(message)) if is_in_source(stack.as_deref().unwrap_or_default()) => {
                 Error::new(Code::Syntax, format!("SyntaxError: {message}"))
             }
             (_, Some("InternalError"), Some(message)) if message == "out of memory" => out_of_memory(),
@@ -80,7 +89,21 @@ impl Host {
             error = error.at(file, line.unwrap_or(0.0) as u32, column.unwrap_or(0.0) as u32);
         }
         add_stack(&mut error, &stack.unwrap_or_default());
+        if error.code == Code::Timeout {
+            self.point_at_loop(&mut error);
+        }
         error
+    }
+
+    fn point_at_loop(&self, error: &mut Error) {
+        let Some(reported) = error.place.clone() else { return };
+        let Ok(source) = self.world.assets.files.read_text(&reported.file) else { return };
+        let line = super::loops::line_of_loop(&source, reported.line);
+        if line != reported.line {
+            let place = Place { line, column: 0, ..reported.clone() };
+            error.stack = error.stack.take().map(|stack| stack.replacen(&reported.to_string(), &place.to_string(), 1));
+            error.place = Some(place);
+        }
     }
 
     fn inspect(&mut self, value: &Value) -> String {
@@ -158,7 +181,7 @@ impl Host {
     pub(super) fn place_of(&mut self, function: &Value) -> Option<Place> {
         let file = self.field_of(function, atom!("fileName")).as_text()?.to_string();
         let line = self.field_of(function, atom!("lineNumber")).as_f64()? as u32;
-        (!file.starts_with(BUILTIN_PREFIX)).then_some(Place { file, line, column: 0 })
+        Some(Place { file, line, column: 0 }).filter(is_authors)
     }
 }
 

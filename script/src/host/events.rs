@@ -99,7 +99,8 @@ impl Host {
         if self.state::<Scratch>().prototype.is_undefined() {
             self.state::<Scratch>().prototype = self.get(&self.registry.internal.clone(), atom!("eventPrototype"))?;
         }
-        let [this, source] = [event.row, event.source.or(event.row)].map(|row| row.map_or(Ok(Value::NULL), |row| self.wrap(row)));
+        let [this, source] =
+            [event.row, event.source.or(event.row)].map(|row| row.map_or(Ok(Value::NULL), |row| self.wrap(row)));
         let (this, frame) = (this?, self.world.core.clock.frame);
         let fields = [
             (atom!("self"), this.clone()),

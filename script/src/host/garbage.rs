@@ -15,6 +15,7 @@ const EMERGENCY_GROWTH_BYTES: usize = 128 << 20;
 pub(super) struct Schedule {
     due_at_bytes: usize,
     heap_bytes: usize,
+    live_bytes: usize,
 }
 
 impl Host {
@@ -23,7 +24,7 @@ impl Host {
         let live = self.context.heap_bytes();
         let room = MAX_HEAP_BYTES - live;
         let due_at_bytes = live + live.max(LEAST_GROWTH_BYTES).min(room / 2);
-        self.garbage = Schedule { due_at_bytes, heap_bytes: live };
+        self.garbage = Schedule { due_at_bytes, heap_bytes: live, live_bytes: live };
         self.context.set_emergency_threshold((due_at_bytes + EMERGENCY_GROWTH_BYTES).min(live + room / 4 * 3));
     }
 
@@ -35,6 +36,11 @@ impl Host {
             self.context.collect_garbage();
             self.plan_collection();
         }
+    }
+
+    /// As of the last collection.
+    pub(crate) fn live_heap_bytes(&self) -> usize {
+        self.garbage.live_bytes
     }
 
     /// As of the end of the last frame.

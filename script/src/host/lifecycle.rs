@@ -117,7 +117,8 @@ impl Host {
     /// The tick's jobs are about to run.
     pub(super) fn note_contact_pass(&mut self) {
         let slots = &self.world.core.nodes.slots;
-        (self.lifecycle.n_removed_before_pass, self.lifecycle.last_uid_in_pass) = (slots.removed().len(), slots.last_uid());
+        (self.lifecycle.n_removed_before_pass, self.lifecycle.last_uid_in_pass) =
+            (slots.removed().len(), slots.last_uid());
     }
 
     /// Frees the removed nodes that no event can still name: those that a contact pass has missed, or has never seen.

@@ -8,6 +8,7 @@ mod garbage;
 mod imports;
 mod json;
 mod lifecycle;
+mod loops;
 mod objects;
 mod phases;
 mod registry;

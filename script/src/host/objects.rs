@@ -92,14 +92,18 @@ impl Host {
     #[inline]
     pub(crate) fn wrap(&mut self, row: Row) -> Result {
         let id = self.world.core.nodes.slots.id(row);
-        cached(&mut self.objects.of(row).wrapper, || Value::holding_one(Class::One, &self.registry.wrapper_prototype, id))
+        cached(&mut self.objects.of(row).wrapper, || {
+            Value::holding_one(Class::One, &self.registry.wrapper_prototype, id)
+        })
     }
 
     /// None gives the empty wrapper.
     pub(crate) fn wrap_some(&mut self, row: Option<Row>) -> Result {
         match row {
             Some(row) => self.wrap(row),
-            None => cached(&mut self.objects.empty, || Value::holding_many(&self.registry.wrapper_prototype, [].into())),
+            None => {
+                cached(&mut self.objects.empty, || Value::holding_many(&self.registry.wrapper_prototype, [].into()))
+            }
         }
     }
 

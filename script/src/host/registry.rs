@@ -141,7 +141,14 @@ impl Api<'_> {
         })
     }
 
-    pub fn accessor(&mut self, of: &Value, name: &'static str, get: Native, set: Option<Native>, data: u32) -> Result<()> {
+    pub fn accessor(
+        &mut self,
+        of: &Value,
+        name: &'static str,
+        get: Native,
+        set: Option<Native>,
+        data: u32,
+    ) -> Result<()> {
         let mut function = |function| self.host.function(NativeEntry { name, function, data });
         of.define_accessor(Atom::new(name), function(get)?, set.map_or(Ok(Value::UNDEFINED), function)?)
     }

@@ -61,7 +61,9 @@ fn compare(value: &Value, literal: &str, literal_number: Option<f64>) -> Option<
             (Ok(number), Some(literal)) => number.partial_cmp(&literal),
             _ => Some((*text).cmp(literal)),
         },
-        (_, Some(flag)) => f64::from(flag).partial_cmp(&literal.parse::<bool>().ok().map(f64::from).or(literal_number)?),
+        (_, Some(flag)) => {
+            f64::from(flag).partial_cmp(&literal.parse::<bool>().ok().map(f64::from).or(literal_number)?)
+        }
         _ if value.is_nullish() => matches!(literal, "null" | "undefined").then_some(Ordering::Equal),
         _ => value.as_f64()?.partial_cmp(&literal_number?),
     }
@@ -72,7 +74,9 @@ impl Host {
     pub(super) fn check_pseudo_classes(&mut self, selector: &Selector) -> Result<()> {
         selector.0.iter().flatten().flat_map(|compound| &compound.filters).try_for_each(|filter| match filter {
             Filter::Has(inner) | Filter::Not(inner) => self.check_pseudo_classes(inner),
-            Filter::Pseudo(name, _) if builtin(name).is_none() && !self.state::<Selectors>().custom.contains_key(name) => {
+            Filter::Pseudo(name, _)
+                if builtin(name).is_none() && !self.state::<Selectors>().custom.contains_key(name) =>
+            {
                 Err(error!(BadSelector, ":{name} is not a pseudo-class; $.selectors.register adds one").into())
             }
             _ => Ok(()),
@@ -105,7 +109,8 @@ impl Host {
             Filter::Not(inner) => self.sift(inner, ids, false),
             Filter::Has(inner) => self.with_list(|host, children| {
                 let nodes = &host.world.core.nodes;
-                let rows = ids.iter().flat_map(|id| nodes.tree.children(id.row)).filter(|&row| nodes.slots.is_live(row));
+                let rows =
+                    ids.iter().flat_map(|id| nodes.tree.children(id.row)).filter(|&row| nodes.slots.is_live(row));
                 children.extend(rows.map(|row| nodes.slots.id(row)));
                 host.sift(inner, children, true)?;
                 children.sort_unstable_by_key(|id| id.row);
@@ -130,7 +135,12 @@ impl Host {
         })
     }
 
-    fn keep_attribute(&mut self, path: &str, comparison: Option<&(Operator, String)>, ids: &mut Vec<NodeId>) -> Result<()> {
+    fn keep_attribute(
+        &mut self,
+        path: &str,
+        comparison: Option<&(Operator, String)>,
+        ids: &mut Vec<NodeId>,
+    ) -> Result<()> {
         let literal_number = comparison.and_then(|(_, literal)| literal.parse::<f64>().ok());
         let is_plain = |_: &Property| !self.registry.attributes.get(path).is_some_and(|known| known.get.is_some());
         if let (Some(property), Some((operator, _)), Some(literal)) =
