@@ -7,12 +7,12 @@ use glam::Vec2;
 use sente_jobs::Jobs;
 use sente_kernel::limits::{MAX_MAGNITUDE, MAX_TICKS_PER_FRAME};
 use sente_kernel::nodes::{Column, Figure, Transforms, Tree};
-use sente_kernel::{Aabb, Nodes, Rotation, Row, Store};
+use sente_kernel::{Aabb, Nodes, Rotation, Row};
 use serde::{Deserialize, Serialize};
 
 use crate::broad::{Broad, Corridor, Roles, Shelf, Traits};
 use crate::geometry::Shape;
-use crate::rows::RowSet;
+use crate::rows::{RowSet, Table};
 use crate::{BodyKind, Collider};
 
 /// Keeps a position or a velocity within what the kernel allows.
@@ -23,13 +23,16 @@ pub(crate) fn limited(v: Vec2) -> Vec2 {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Colliders {
-    pub(crate) table: Store<Collider>,
+    pub(crate) table: Table,
     pub(crate) n_bodies: usize,
     pub(crate) n_asleep: usize,
     /// Where something solid has gone from or come to. The next tick wakes the sleepers there.
     pub(crate) disturbed: Vec<Aabb>,
     #[serde(skip)]
     pub(crate) active: RowSet,
+    /// Those of them that the game has changed, or that are not movers.
+    #[serde(skip)]
+    pub(crate) driven: RowSet,
     #[serde(skip)]
     pub(crate) broad: Broad,
     #[serde(skip)]
@@ -87,6 +90,7 @@ impl Colliders {
         self.n_asleep -= usize::from(collider.is_asleep);
         self.n_bodies -= usize::from(collider.kind.is_some());
         self.active.remove(row);
+        self.driven.remove(row);
         self.broad.unlist(row);
         if self.n_asleep > 0 && collider.roles() != Roles::PROJECTILE {
             self.disturbed.extend(collider.settled.map(|(_, bounds)| bounds));
@@ -100,6 +104,9 @@ impl Colliders {
         self.n_asleep -= usize::from(body.is_asleep);
         (body.is_asleep, body.is_frozen, body.idle_ticks) = (false, false, 0);
         self.active.insert(row);
+        if !body.is_dynamic() {
+            self.driven.insert(row);
+        }
         Some(body)
     }
 
@@ -108,7 +115,7 @@ impl Colliders {
     }
 
     pub fn wake_all(&mut self) {
-        (0..self.table.len()).for_each(|index| self.wake(self.table.rows()[index]));
+        (0..self.table.n_rows()).map(Row).for_each(|row| self.wake(row));
     }
 
     /// Does nothing to a static body.
@@ -199,6 +206,7 @@ impl Colliders {
         (collider.is_asleep, collider.is_frozen, collider.idle_ticks) = (false, false, 0);
         collider.is_changed = true;
         self.active.insert(row);
+        self.driven.insert(row);
         list(&mut self.broad, row, collider);
     }
 
@@ -210,6 +218,7 @@ impl Colliders {
             collider.form.set(&collider.shape, collider.size, rotation);
             list(&mut self.broad, row, collider);
             self.active.insert(row);
+            self.driven.insert(row);
         }
     }
 

@@ -303,6 +303,9 @@ fn end_tick(colliders: &mut Colliders, row: Row) {
     let is_driven = body.kind == Some(BodyKind::Kinematic) && (body.vel_px_s != Vec2::ZERO || is_spinning);
     let falls_asleep =
         body.is_moving() && body.idle_ticks >= IDLE_TICKS_TO_SLEEP && !is_spinning && body.drop_ticks == 0;
+    if !is_driven {
+        colliders.driven.remove(row);
+    }
     if falls_asleep || !(body.is_moving() || is_driven || body.drop_ticks > 0) {
         colliders.active.remove(row);
     }

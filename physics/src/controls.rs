@@ -118,7 +118,9 @@ impl Controllers {
             (libm::cosf(controls.max_slope_deg.clamp(0.0, 90.0).to_radians()) - 1e-4).max(MIN_FLOOR_COS);
         let (n_air_jumps_left, shoved_px_s) = (controls.n_air_jumps, Vec2::ZERO);
         let controller = Controller {
-            controls, node_jump_px_s: DEFAULT_JUMP_PX_S, coyote_ticks: 0,
+            controls,
+            node_jump_px_s: DEFAULT_JUMP_PX_S,
+            coyote_ticks: 0,
             buffer_ticks: 0,
             n_air_jumps_left,
             can_cut_jump: false,

@@ -52,7 +52,7 @@ impl<'a> First<'a> {
     pub fn offer(&mut self, corridor: &mut Corridor, toi: Toi, piece: &Piece<'a>) {
         if self.0.as_ref().is_none_or(|(first, of)| (toi.deep_t, piece.uid) < (first.deep_t, of.uid)) {
             self.0 = Some((toi, *piece));
-            corridor.max_t = toi.deep_t.clamp(0.0, 1.0);
+            corridor.shorten(toi.deep_t.clamp(0.0, 1.0));
         }
     }
 }
@@ -158,9 +158,11 @@ impl<'a> Scene<'a> {
         let shape = Placed::from_box(bounds);
         let slop = if bounds.min == bounds.max { -slop_at(bounds.min) } else { 0.0 };
         let mut visit = |corridor: &mut Corridor, piece: &Piece| {
-            if search.admits(piece) && shape.overlaps(&piece.placed, slop) {
+            if !corridor.is_stopped() && search.admits(piece) && shape.overlaps(&piece.placed, slop) {
                 found(piece.uid, piece.row);
-                corridor.max_t = if piece.body.is_none() { -1.0 } else { 1.0 };
+                if piece.body.is_none() {
+                    corridor.stop();
+                }
             }
         };
         self.tiles.maps.iter().for_each(|map| self.visit_map(map, &mut Corridor::still(bounds), &mut visit));

@@ -1,8 +1,57 @@
-//! A set of rows, one bit each.
+//! Containers by row. A tick walks both in row order, so it reads memory from front to back however nodes come and go.
 
 use sente_kernel::Row;
 use serde::{Deserialize, Serialize};
 
+use crate::Collider;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Table {
+    by_row: Vec<Option<Collider>>,
+    len: usize,
+}
+
+impl Table {
+    #[inline]
+    pub fn get(&self, row: Row) -> Option<&Collider> {
+        self.by_row.get(row.index())?.as_ref()
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, row: Row) -> Option<&mut Collider> {
+        self.by_row.get_mut(row.index())?.as_mut()
+    }
+
+    pub fn get_or_insert_with(&mut self, row: Row, make: impl FnOnce() -> Collider) -> &mut Collider {
+        if self.by_row.len() <= row.index() {
+            self.by_row.resize_with(row.index() + 1, || None);
+        }
+        self.len += usize::from(self.by_row[row.index()].is_none());
+        self.by_row[row.index()].get_or_insert_with(make)
+    }
+
+    pub fn remove(&mut self, row: Row) -> Option<Collider> {
+        self.by_row.get_mut(row.index())?.take().inspect(|_| self.len -= 1)
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn n_rows(&self) -> u32 {
+        self.by_row.len() as u32
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Row, &Collider)> {
+        (0..).zip(&self.by_row).filter_map(|(row, collider)| Some((Row(row), collider.as_ref()?)))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Row, &mut Collider)> {
+        (0..).zip(&mut self.by_row).filter_map(|(row, collider)| Some((Row(row), collider.as_mut()?)))
+    }
+}
+
+/// One bit each.
 #[derive(Default, Serialize, Deserialize)]
 pub struct RowSet(Vec<u64>);
 

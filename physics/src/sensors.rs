@@ -81,7 +81,7 @@ impl Search<'_> {
                     let is_sensed = (collider.is_sensor || piece.is_sensor) && self.sense((self.row, collider), piece);
                     // A map is one party, so one tile that is overlapped now says it all.
                     if is_sensed && self.pairs.last().is_some_and(|pair| !pair.is_over) {
-                        corridor.max_t = -1.0;
+                        corridor.stop();
                     }
                 });
             }

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use glam::{IVec2, Vec2};
 use sente_kernel::nodes::{Slots, Transforms};
-use sente_kernel::tiles::{CHUNK_SIDE, Cell, Placement, Revision, TileKind, TileLayer, TileMap};
-use sente_kernel::{Aabb, Row, Store};
+use sente_kernel::tiles::{CHUNK_SIDE, Cell, Revision, TileKind, TileLayer, TileMap};
+use sente_kernel::{Aabb, Pose, Row, Store};
 
 use crate::Filter;
 use crate::broad::Corridor;
@@ -17,8 +17,19 @@ use crate::scene::Piece;
 const FLIP_SHIFT: u32 = Cell::FLIP_DIAGONAL.ilog2();
 /// Outlines are drawn by hand, and a corner this near a side of its cell was meant to be on it.
 const SNAP_PX: f32 = 0.9;
-/// Keeps sums of cell coordinates within `i32`.
-const FARTHEST_CELL: i32 = 1 << 29;
+/// Cells are counted in `f32`, where all up to here are whole. Those beyond do not collide.
+const FARTHEST_CELL: f32 = 8_000_000.0;
+/// A map that is scaled to less than this does not collide.
+const MIN_CELL_PX: f32 = 1e-3;
+
+/// One that has solid cells.
+struct Layer {
+    index: usize,
+    /// Of cell (0, 0), in the world.
+    origin: Vec2,
+    /// The first cell and the last.
+    limits: Aabb,
+}
 
 struct KindShapes {
     /// Into the map's `forms`, by flip flags. None for a tile that is exactly its cell.
@@ -34,7 +45,7 @@ pub struct MapShapes {
     pub pos: Vec2,
     pub friction: f32,
     pub has_sensors: bool,
-    placement: Placement,
+    scale: Vec2,
     filter: Filter,
     revision: Revision,
     layer_revisions: Vec<Revision>,
@@ -43,8 +54,12 @@ pub struct MapShapes {
     forms: Vec<Form>,
     /// How many cells any shape reaches out of its own: `min` is at most 0, and `max` at least 0.
     overhang: Aabb,
-    /// Around all that can collide, in map pixels.
-    bounds_px: Aabb,
+    /// In the world, and negative under a flip.
+    cell_px: Vec2,
+    cells_per_px: Vec2,
+    layers: Vec<Layer>,
+    /// Around all that can collide.
+    bounds: Aabb,
 }
 
 #[derive(Default)]
@@ -62,8 +77,7 @@ impl Tiles {
             let (pos, scale, collider) = (transforms.pos(row), transforms.scale(row), colliders.get(row));
             let filter = collider.map_or_else(Filter::default, |collider| collider.filter);
             let is_current = |shapes: &MapShapes| {
-                (shapes.row, shapes.revision, shapes.placement.scale, shapes.filter)
-                    == (row, map.revision, scale, filter)
+                (shapes.row, shapes.revision, shapes.scale, shapes.filter) == (row, map.revision, scale, filter)
             };
             if !self.maps.get(n_live).is_some_and(is_current) {
                 let found = self.maps.iter().position(is_current).unwrap_or_else(|| {
@@ -76,10 +90,8 @@ impl Tiles {
             let shapes = &mut self.maps[n_live];
             shapes.friction = collider.map_or(crate::Collider::DEFAULT_FRICTION, |collider| collider.friction);
             let revisions = map.layers.iter().map(TileLayer::revision);
-            if shapes.pos != pos || !revisions.clone().eq(shapes.layer_revisions.iter().copied()) {
-                (shapes.pos, shapes.placement) = (pos, map.placement(&transforms.stored_pose(row)));
-                shapes.layer_revisions.clear();
-                shapes.layer_revisions.extend(revisions);
+            if shapes.pos != pos || !revisions.eq(shapes.layer_revisions.iter().copied()) {
+                shapes.place(map, &transforms.stored_pose(row));
                 self.is_changed = true;
             }
             n_live += 1;
@@ -110,7 +122,6 @@ impl MapShapes {
     #[cold]
     fn new(row: Row, uid: u64, map: &TileMap, scale: Vec2, filter: Filter) -> Self {
         let cell_px = map.tile_px * scale;
-        let whole_cell = Aabb::spanning(Vec2::ZERO, cell_px);
         let (mut forms, mut overhang) = (Vec::new(), Aabb::default());
         let mut shapes_of = |kind: &TileKind| {
             let is_plain = kind.size_px == map.tile_px
@@ -141,27 +152,43 @@ impl MapShapes {
             }
         };
         let kinds = map.kinds.iter().map(&mut shapes_of).collect();
-        let layer_bounds = |layer: &TileLayer| {
-            let [first, end] = layer.chunk_range().map(|chunk| chunk.as_vec2() * CHUNK_SIDE as f32);
-            let [min, max] =
-                [first + overhang.min, end + overhang.max].map(|cell| cell * map.tile_px + layer.offset_px);
-            Aabb { min, max }
-        };
-        let layers = map.layers.iter().filter(|_| whole_cell.size().min_element() > 1e-3);
         Self {
             row,
             uid,
             pos: Vec2::NAN,
             friction: 0.0,
             has_sensors: map.kinds.iter().any(|kind| kind.is_sensor),
-            placement: Placement { origin: Vec2::ZERO, scale },
+            scale,
             filter,
             revision: map.revision,
             layer_revisions: Vec::new(),
             kinds,
             forms,
             overhang,
-            bounds_px: layers.map(layer_bounds).reduce(|all, layer| all.union(&layer)).unwrap_or_default(),
+            cell_px,
+            cells_per_px: cell_px.recip(),
+            layers: Vec::new(),
+            bounds: Aabb::EMPTY,
+        }
+    }
+
+    /// Call when the map has moved or its cells have changed.
+    fn place(&mut self, map: &TileMap, pose: &Pose) {
+        let placement = map.placement(pose);
+        (self.pos, self.bounds) = (pose.pos, Aabb::EMPTY);
+        self.layer_revisions.clear();
+        self.layer_revisions.extend(map.layers.iter().map(TileLayer::revision));
+        self.layers.clear();
+        for (index, layer) in map.layers.iter().enumerate() {
+            let [first, end] = layer.chunk_range().map(|chunk| chunk.as_vec2() * CHUNK_SIDE as f32);
+            let (first, end) = (first.max(Vec2::splat(-FARTHEST_CELL)), end.min(Vec2::splat(FARTHEST_CELL)));
+            if layer.has_solids() && first.cmplt(end).all() && self.cell_px.abs().min_element() > MIN_CELL_PX {
+                let origin = placement.to_world(layer.offset_px);
+                let [from, to] =
+                    [first + self.overhang.min, end + self.overhang.max].map(|cell| origin + cell * self.cell_px);
+                self.bounds = self.bounds.union(&Aabb::spanning(from, to));
+                self.layers.push(Layer { index, origin, limits: Aabb { min: first, max: end - 1.0 } });
+            }
         }
     }
 
@@ -173,29 +200,26 @@ impl MapShapes {
         corridor: &mut Corridor,
         visit: &mut impl FnMut(&mut Corridor, &Piece<'a>),
     ) {
-        let world = |map_px| self.placement.to_world(map_px);
-        let bounds = Aabb::spanning(world(self.bounds_px.min), world(self.bounds_px.max));
-        if bounds.min.x == bounds.max.x || !bounds.overlaps(&corridor.bounds) {
+        if !self.bounds.overlaps(&corridor.bounds) {
             return;
         }
-        let cell_px = map.tile_px * self.placement.scale;
-        let cells_per_px = cell_px.recip();
-        let delta = corridor.delta * cells_per_px;
-        for layer in &map.layers {
-            let origin = world(layer.offset_px);
-            let in_cells = |point: Vec2| (point - origin) * cells_per_px;
+        let delta = corridor.delta * self.cells_per_px;
+        for &Layer { index, origin, limits } in &self.layers {
+            let layer = &map.layers[index];
+            let in_cells = |point: Vec2| (point - origin) * self.cells_per_px;
             let start = Aabb::spanning(in_cells(corridor.start.min), in_cells(corridor.start.max));
             let start = Aabb { min: start.min - self.overhang.max, max: start.max - self.overhang.min };
-            let farthest = IVec2::splat(FARTHEST_CELL / CHUNK_SIDE);
-            let [first, end] = layer.chunk_range().map(|chunk| chunk.clamp(-farthest, farthest) * CHUNK_SIDE);
-            corridor.for_runs(start, delta, [first, end - 1], CHUNK_SIDE / 4, |corridor, y, first_x, last_x| {
-                for step in 0..=last_x - first_x {
-                    let at = IVec2::new(if delta.x < 0.0 { last_x - step } else { first_x + step }, y);
-                    let cell = layer.get(at);
-                    if cell.is_solid() && (1..layer.n_kinds).contains(&cell.id()) && corridor.max_t >= 0.0 {
-                        let corners = [at, at + 1].map(|corner| origin + corner.as_vec2() * cell_px);
-                        self.visit_cell(layer, cell, corners, corridor, visit);
+            corridor.for_runs(start, delta, limits, |corridor, first, n_cells| {
+                let mut solids = layer.solid_run(first, n_cells);
+                while solids != 0 {
+                    let bit = if delta.x < 0.0 { solids.ilog2() } else { solids.trailing_zeros() };
+                    let at = first + IVec2::X * bit as i32;
+                    if corridor.max_t < 1.0 && corridor.is_beyond(at.x, start, delta) {
+                        break;
                     }
+                    let corners = [at, at + 1].map(|corner| origin + corner.as_vec2() * self.cell_px);
+                    self.visit_cell(layer, layer.get(at), corners, corridor, visit);
+                    solids ^= 1 << bit;
                 }
             });
         }
@@ -210,6 +234,9 @@ impl MapShapes {
         corridor: &mut Corridor,
         visit: &mut impl FnMut(&mut Corridor, &Piece<'a>),
     ) {
+        if !(1..layer.n_kinds).contains(&cell.id()) {
+            return;
+        }
         let Some(kind) = self.kinds.get((layer.first_kind + cell.id()) as usize) else { return };
         let piece = |placed| Piece {
             placed,

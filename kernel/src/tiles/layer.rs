@@ -52,6 +52,8 @@ pub struct TileLayer {
     first_chunk: IVec2,
     n_chunks: IVec2,
     chunks: Vec<Option<Box<Chunk>>>,
+    /// One bit for each solid cell, row by row over the whole layer. Empty until there is one.
+    solid_bits: Vec<u16>,
     #[serde(skip)]
     revision: Revision,
 }
@@ -79,6 +81,7 @@ impl TileLayer {
             first_chunk,
             n_chunks,
             chunks: vec![None; n_chunks.x as usize * n_chunks.y as usize],
+            solid_bits: Vec::new(),
             revision: Revision::default(),
         })
     }
@@ -125,6 +128,40 @@ impl TileLayer {
         chunk.cells[within.y][within.x] = cell;
         self.revision = Revision::default();
         chunk.revision = self.revision;
+        self.note_solids(at);
+    }
+
+    /// Call after writing to the row of a chunk that holds `at`.
+    fn note_solids(&mut self, at: IVec2) {
+        let Some(chunk) = self.chunk(Self::chunk_of(at)) else { return };
+        let cells = chunk.cells[(at.y & (CHUNK_SIDE - 1)) as usize].iter().rev();
+        let bits = cells.fold(0, |bits, cell| bits << 1 | u16::from(cell.is_solid()));
+        if bits != 0 || self.has_solids() {
+            // One more, so that a run can always read two.
+            self.solid_bits.resize(self.chunks.len() * CHUNK_SIDE as usize + 1, 0);
+            let index = self.solid_index(at);
+            self.solid_bits[index] = bits;
+        }
+    }
+
+    #[inline]
+    fn solid_index(&self, at: IVec2) -> usize {
+        let at = at.wrapping_sub(self.first_chunk * CHUNK_SIDE).as_uvec2().as_usizevec2();
+        at.y * self.n_chunks.x as usize + at.x / CHUNK_SIDE as usize
+    }
+
+    /// False means that no cell is solid.
+    #[inline]
+    pub fn has_solids(&self) -> bool {
+        !self.solid_bits.is_empty()
+    }
+
+    /// Which of up to 16 cells from `first` to the right are solid, from the lowest bit. This touches a thirtieth of
+    /// the memory that the cells take. The layer must have solids, and the cells must lie within its chunks.
+    #[inline]
+    pub fn solid_run(&self, first: IVec2, n_cells: u32) -> u32 {
+        let words = &self.solid_bits[self.solid_index(first)..][..2];
+        (u32::from(words[0]) | u32::from(words[1]) << 16) >> (first.x & (CHUNK_SIDE - 1)) & ((1 << n_cells) - 1)
     }
 
     /// Writes a run of cells from `first` to the right, a chunk at a time. Those outside the layer are dropped.
@@ -140,6 +177,7 @@ impl TileLayer {
                 let chunk = self.chunks[index].get_or_insert_default();
                 chunk.cells[within.y][within.x..][..run.len()].copy_from_slice(run);
                 (chunk.revision, self.revision) = (revision, revision);
+                self.note_solids(at);
             }
             (at.x, cells) = (at.x.saturating_add(run.len() as i32), rest);
         }
@@ -153,6 +191,7 @@ impl TileLayer {
 
     pub fn clear(&mut self) {
         self.chunks.fill(None);
+        self.solid_bits.clear();
         self.revision = Revision::default();
     }
 

@@ -13,7 +13,6 @@ use super::{Corridor, Traits};
 /// Tier `n` holds shapes under 16·4ⁿ px, and the last holds all the rest.
 const N_TIERS: usize = 14;
 const MIN_CELL_PX: f32 = 32.0;
-const CELLS_PER_RUN: i32 = 8;
 
 #[derive(Clone, Copy)]
 pub struct Entry {
@@ -30,7 +29,8 @@ struct Tier {
     bounds: Aabb,
     largest: Vec2,
     cells_per_px: f32,
-    limits: [IVec2; 2],
+    /// The first cell and the last.
+    limits: Aabb,
     n_entries: u32,
     first_bucket: u32,
     bucket_mask: u32,
@@ -42,7 +42,7 @@ impl Tier {
         bounds: Aabb::EMPTY,
         largest: Vec2::ZERO,
         cells_per_px: 0.0,
-        limits: [IVec2::ZERO; 2],
+        limits: Aabb::EMPTY,
         n_entries: 0,
         first_bucket: 0,
         bucket_mask: 0,
@@ -56,7 +56,7 @@ impl Tier {
 
     #[inline]
     fn cell(&self, point: Vec2) -> IVec2 {
-        IVec2::new(floor(point.x * self.cells_per_px), floor(point.y * self.cells_per_px))
+        floor(point * self.cells_per_px)
     }
 
     /// Within the tier.
@@ -100,7 +100,7 @@ impl Grid {
         let mut n_buckets = 0;
         for (index, tier) in tiers.iter_mut().enumerate().filter(|(_, tier)| tier.n_entries > 0) {
             tier.cells_per_px = 1.0 / ((16u32 << (2 * index)) as f32).max(MIN_CELL_PX);
-            tier.limits = [tier.cell(tier.bounds.min), tier.cell(tier.bounds.max)];
+            tier.limits = Aabb { min: tier.cell(tier.bounds.min).as_vec2(), max: tier.cell(tier.bounds.max).as_vec2() };
             tier.first_bucket = n_buckets;
             tier.bucket_mask = (2 * tier.n_entries).next_power_of_two() - 1;
             n_buckets += tier.bucket_mask + 1;
@@ -154,26 +154,26 @@ impl Grid {
         let corners = Aabb { min: corridor.start.min - tier.largest, max: corridor.start.max };
         let start = Aabb { min: corners.min * tier.cells_per_px, max: corners.max * tier.cells_per_px };
         let delta = corridor.delta * tier.cells_per_px;
-        let (bounds, n_cells) = (corridor.bounds, start.size() + 1.0);
+        let n_cells = start.size() + 1.0;
         if n_cells.x * n_cells.y + delta.abs().element_sum() + 4.0 > tier.n_entries as f32 {
             for entry in entries_of(0, tier.bucket_mask + 1) {
-                if entry.bounds.overlaps(&bounds) && corridor.max_t >= 0.0 {
+                if entry.bounds.overlaps(&corridor.bounds) {
                     visit(corridor, entry);
                 }
             }
             return;
         }
-        corridor.for_runs(start, delta, tier.limits, CELLS_PER_RUN, |corridor, y, first_x, last_x| {
+        corridor.for_runs(start, delta, tier.limits, |corridor, run, n_cells| {
             // A run that passes the end of the table goes on at its start.
-            let mut first = tier.bucket(first_x, y);
-            let mut n_buckets = ((last_x - first_x) as u32).min(tier.bucket_mask) + 1;
+            let (mut first, mut n_buckets) = (tier.bucket(run.x, run.y), n_cells.min(tier.bucket_mask + 1));
             while n_buckets > 0 {
                 let end = (first + n_buckets).min(tier.bucket_mask + 1);
-                for entry in entries_of(first, end).iter().filter(|entry| entry.bounds.overlaps(&bounds)) {
-                    let cell = tier.cell(entry.bounds.min);
-                    if cell.y == y && (first_x..=last_x).contains(&cell.x) {
+                for entry in entries_of(first, end) {
+                    // Other rows of cells share these buckets.
+                    let is_in_run = |cell: IVec2| cell.y == run.y && (cell.x.wrapping_sub(run.x) as u32) < n_cells;
+                    if entry.bounds.overlaps(&corridor.bounds) && is_in_run(tier.cell(entry.bounds.min)) {
                         visit(corridor, entry);
-                        if corridor.max_t < 0.0 {
+                        if corridor.is_stopped() {
                             return;
                         }
                     }

@@ -10,7 +10,7 @@ mod grid;
 use bitflags::bitflags;
 use sente_kernel::{Aabb, Row};
 
-pub use self::corridor::Corridor;
+pub use self::corridor::{Corridor, swept};
 use self::grid::{Entry, Grid};
 
 /// Up to this many changes are searched one by one.
@@ -166,12 +166,15 @@ impl Broad {
             return;
         }
         let mut visit = |corridor: &mut Corridor, entry: &Entry| {
-            if entry.traits.meets(wanted) && self.stamps[entry.row.index()] == entry.stamp {
+            if entry.traits.meets(wanted)
+                && !corridor.passes_by(&entry.bounds)
+                && self.stamps[entry.row.index()] == entry.stamp
+            {
                 visit(corridor, entry.row);
             }
         };
         for entry in &index.loose {
-            if entry.bounds.overlaps(&corridor.bounds) && corridor.max_t >= 0.0 {
+            if entry.bounds.overlaps(&corridor.bounds) {
                 visit(corridor, entry);
             }
         }

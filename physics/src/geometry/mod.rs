@@ -17,5 +17,5 @@ pub use self::shapes::{Form, MAX_POLYGON_POINTS, Placed, Shape, convex_hull};
 /// Grows with the distance from the origin, to stay a few steps of `f32` wide.
 #[inline]
 pub fn slop_at(pos: Vec2) -> f32 {
-    (pos.abs().max_element() * 4e-7).max(0.01)
+    (pos.abs() * 4e-7).max(Vec2::splat(0.01)).max_element()
 }

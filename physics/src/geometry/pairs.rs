@@ -12,6 +12,15 @@ pub struct Gap {
     pub normal: Vec2,
 }
 
+impl Gap {
+    const NONE: Self = Self { px: f32::NEG_INFINITY, normal: Vec2::NEG_Y };
+
+    #[inline]
+    fn wider(self, other: Self) -> Self {
+        if other.px > self.px { other } else { self }
+    }
+}
+
 /// A time of impact, as a fraction of the motion.
 #[derive(Clone, Copy, Debug)]
 pub struct Toi {
@@ -55,7 +64,7 @@ impl Span {
     fn clip(&mut self, gap: Gap, rate: f32) {
         let deep_t = (gap.px + self.slop) / -rate;
         if rate > 0.0 {
-            self.exit_t = self.exit_t.min(deep_t);
+            self.exit_t = if deep_t < self.exit_t { deep_t } else { self.exit_t };
         } else if rate < 0.0 {
             if deep_t > self.enter.deep_t {
                 self.enter = Toi { t: gap.px / -rate, deep_t, normal: gap.normal };
@@ -90,7 +99,11 @@ impl Placed<'_> {
 
     #[inline]
     pub fn gap(&self, other: &Placed) -> Gap {
-        if self.are_boxes(other) { widest(self.box_gaps(other).into_iter()) } else { with_cores(self, other, core_gap) }
+        if self.are_boxes(other) {
+            self.box_gaps(other).into_iter().fold(Gap::NONE, Gap::wider)
+        } else {
+            with_cores(self, other, core_gap)
+        }
     }
 
     #[inline]
@@ -107,14 +120,21 @@ impl Placed<'_> {
         if (other.bounds.min - max).max(min - other.bounds.max).max_element() > slop {
             return Sweep::Miss;
         }
-        if !self.are_boxes(other) {
-            return with_cores(self, other, |this, other| core_sweep(this, delta, other, slop));
-        }
-        let mut span = Span::new(slop);
+        let mut span = Span::new(if self.are_boxes(other) { slop } else { -slop });
         for (gap, rate) in self.box_gaps(other).into_iter().zip([-delta.y, delta.y, -delta.x, delta.x]) {
             span.clip(gap, rate);
         }
-        span.outcome()
+        match span.outcome() {
+            outcome if self.are_boxes(other) => outcome,
+            // What misses a hull's bounds misses the hull.
+            Sweep::Miss => Sweep::Miss,
+            outcome => self.sweep_hulls(delta, other, slop, outcome.hit().is_some()),
+        }
+    }
+
+    #[inline(never)]
+    fn sweep_hulls(&self, delta: Vec2, other: &Placed, slop: f32, are_apart: bool) -> Sweep {
+        with_cores(self, other, |this, other| core_sweep(this, delta, other, slop, are_apart))
     }
 
     /// The middle of where the two meet, on the other's surface.
@@ -134,12 +154,6 @@ impl Placed<'_> {
     }
 }
 
-#[inline]
-fn widest(gaps: impl Iterator<Item = Gap>) -> Gap {
-    let none = Gap { px: f32::NEG_INFINITY, normal: Vec2::NEG_Y };
-    gaps.fold(none, |widest, gap| if gap.px > widest.px { gap } else { widest })
-}
-
 /// A box or hull, placed relative to the pair's first shape so that distance from the origin costs no precision.
 #[derive(Clone, Copy)]
 struct Core<'a> {
@@ -149,35 +163,35 @@ struct Core<'a> {
     radius: f32,
 }
 
-fn with_cores<R>(this: &Placed, other: &Placed, test: impl FnOnce(Core, Core) -> R) -> R {
-    const BOX_NORMALS: [Vec2; 4] = [Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X];
-    let pair = [this, other];
-    let corners = pair.map(|shape| shape.bounds.size()).map(|size| [Vec2::ZERO, size * Vec2::X, size, size * Vec2::Y]);
-    let [first, second] = [0, 1].map(|index| {
-        let origin = pair[index].bounds.min - this.bounds.min;
-        match pair[index].hull {
-            Some(hull) => Core { origin, points: &hull.points, normals: &hull.normals, radius: hull.radius },
-            None if corners[index][2] == Vec2::ZERO => {
-                Core { origin, points: &[Vec2::ZERO], normals: &[], radius: 0.0 }
-            }
-            None => Core { origin, points: &corners[index], normals: &BOX_NORMALS, radius: 0.0 },
+impl<'a> Core<'a> {
+    /// `corners` is room for those of a box.
+    #[inline]
+    fn of(shape: &Placed<'a>, origin: Vec2, corners: &'a mut [Vec2; 4]) -> Self {
+        const BOX_NORMALS: [Vec2; 4] = [Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X];
+        let size = shape.bounds.size();
+        *corners = [Vec2::ZERO, size.with_y(0.0), size, size.with_x(0.0)];
+        match shape.hull {
+            Some(hull) => Self { origin, points: &hull.points, normals: &hull.normals, radius: hull.radius },
+            None if size == Vec2::ZERO => Self { origin, points: &corners[..1], normals: &[], radius: 0.0 },
+            None => Self { origin, points: corners, normals: &BOX_NORMALS, radius: 0.0 },
         }
-    });
-    test(first, second)
-}
+    }
 
-impl Core<'_> {
+    #[inline]
     fn corners(self) -> impl Iterator<Item = Vec2> {
         self.points.iter().map(move |&point| point + self.origin)
     }
 
     /// Each edge's start, extent and normal.
+    #[inline]
     fn faces(self) -> impl Iterator<Item = (Vec2, Vec2, Vec2)> {
         edges(self.points).zip(self.normals).map(move |((from, to), &normal)| (from + self.origin, to - from, normal))
     }
 
+    #[inline]
     fn height_towards(self, direction: Vec2) -> f32 {
-        self.corners().map(|corner| corner.dot(direction)).fold(f32::NEG_INFINITY, f32::max)
+        let higher = |highest: f32, height: f32| if height > highest { height } else { highest };
+        self.corners().map(|corner| corner.dot(direction)).fold(f32::NEG_INFINITY, higher)
     }
 
     /// How far the core reaches in a direction, and the stretch across it of the corner or edge that does.
@@ -188,38 +202,47 @@ impl Core<'_> {
         (height, across.fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], at| [low.min(at), high.max(at)]))
     }
 
-    /// The gap from each face to the other core.
-    fn face_gaps(self, other: Core) -> impl Iterator<Item = Gap> {
-        let gap = move |(corner, &normal): (Vec2, &Vec2)| Gap {
-            px: -other.height_towards(-normal) - corner.dot(normal),
-            normal,
-        };
-        self.corners().zip(self.normals).map(gap)
-    }
-
-    /// From the nearest point of this core's outline to each corner of the other.
-    fn offsets_to(self, other: Core) -> impl Iterator<Item = Vec2> {
-        edges(self.points).flat_map(move |(from, to)| {
-            other.corners().map(move |corner| {
-                let (offset, edge) = (corner - self.origin - from, to - from);
-                offset - edge * (offset.dot(edge) / edge.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
-            })
-        })
+    /// The shortest offset from this core's outline to a corner of the other.
+    #[inline]
+    fn offset_to(self, other: Core) -> Vec2 {
+        let mut shortest = Vec2::INFINITY;
+        for (from, to) in edges(self.points) {
+            let (edge, per_length_squared) = (to - from, from.distance_squared(to).max(1e-20).recip());
+            for offset in other.corners().map(|corner| corner - self.origin - from) {
+                shortest = shorter(shortest, offset - edge * (offset.dot(edge) * per_length_squared).clamp(0.0, 1.0));
+            }
+        }
+        shortest
     }
 }
 
-fn separating_axes(this: Core, other: Core) -> impl Iterator<Item = Gap> {
-    other.face_gaps(this).chain(this.face_gaps(other).map(|gap| Gap { normal: -gap.normal, ..gap }))
+#[inline]
+fn shorter(a: Vec2, b: Vec2) -> Vec2 {
+    if b.length_squared() < a.length_squared() { b } else { a }
+}
+
+#[inline]
+fn with_cores<R>(this: &Placed, other: &Placed, test: impl FnOnce(Core, Core) -> R) -> R {
+    let [mut ours, mut theirs] = [[Vec2::ZERO; 4]; 2];
+    test(Core::of(this, Vec2::ZERO, &mut ours), Core::of(other, other.bounds.min - this.bounds.min, &mut theirs))
+}
+
+/// Visits the gap from each face of either core to the other core.
+#[inline]
+fn for_axes(this: Core, other: Core, mut visit: impl FnMut(Gap)) {
+    for (faces, corners, sign) in [(other, this, 1.0), (this, other, -1.0)] {
+        for (corner, &normal) in faces.corners().zip(faces.normals) {
+            visit(Gap { px: -corners.height_towards(-normal) - corner.dot(normal), normal: normal * sign });
+        }
+    }
 }
 
 fn core_gap(this: Core, other: Core) -> Gap {
     const ROUNDING_PX: f32 = 1e-3;
-    let radius = this.radius + other.radius;
-    let mut gap = widest(separating_axes(this, other));
+    let (radius, mut gap) = (this.radius + other.radius, Gap::NONE);
+    for_axes(this, other, |across_face| gap = gap.wider(across_face));
     if radius > 0.0 && (gap.px > -ROUNDING_PX || gap.px.is_infinite()) {
-        let offsets = other.offsets_to(this).chain(this.offsets_to(other).map(|offset| -offset));
-        let shorter = |a: Vec2, b: Vec2| if b.length_squared() < a.length_squared() { b } else { a };
-        let nearest = offsets.fold(Vec2::INFINITY, shorter);
+        let nearest = shorter(other.offset_to(this), -this.offset_to(other));
         // A face's own normal is kept where it serves, since it has no rounding in it.
         if nearest.length() > gap.px + ROUNDING_PX {
             gap = Gap { px: nearest.length(), normal: nearest.normalize_or(gap.normal) };
@@ -228,20 +251,20 @@ fn core_gap(this: Core, other: Core) -> Gap {
     Gap { px: gap.px - radius, ..gap }
 }
 
-fn core_sweep(this: Core, delta: Vec2, other: Core, slop: f32) -> Sweep {
+fn core_sweep(this: Core, delta: Vec2, other: Core, slop: f32, are_apart: bool) -> Sweep {
     let length = delta.length();
     // A motion that was made parallel to a face still leans into it by rounding.
     let least_rate = if slop > 0.0 { length * 1e-5 } else { 0.0 };
     let radius = this.radius + other.radius;
     if radius == 0.0 {
         let mut span = Span::new(slop);
-        for gap in separating_axes(this, other) {
+        for_axes(this, other, |gap| {
             let rate = delta.dot(gap.normal);
             span.clip(gap, if rate.abs() < least_rate { 0.0 } else { rate });
-        }
+        });
         return span.outcome();
     }
-    let start = core_gap(this, other);
+    let start = if are_apart { Gap { px: 0.0, normal: -delta / length } } else { core_gap(this, other) };
     if start.px < -slop {
         return Sweep::Inside;
     } else if start.px > length || delta.dot(start.normal) >= -least_rate {
@@ -271,12 +294,14 @@ fn core_sweep(this: Core, delta: Vec2, other: Core, slop: f32) -> Sweep {
         }
     }
     let direction = delta / length;
-    for offset in this.corners().flat_map(|ours| other.corners().map(move |theirs| ours - theirs)) {
-        let (ahead, aside) = (-offset.dot(direction), direction.perp_dot(offset));
-        let half_chord_squared = deep_radius * deep_radius - aside * aside;
-        if ahead > 0.0 && half_chord_squared > 0.0 {
-            let half_chord = half_chord_squared.sqrt();
-            offer((ahead - half_chord) / length, (direction.perp() * aside - direction * half_chord) / deep_radius);
+    for ours in this.corners() {
+        for offset in other.corners().map(|theirs| ours - theirs) {
+            let (ahead, aside) = (-offset.dot(direction), direction.perp_dot(offset));
+            let half_chord_squared = deep_radius * deep_radius - aside * aside;
+            if ahead > 0.0 && half_chord_squared > 0.0 {
+                let half_chord = half_chord_squared.sqrt();
+                offer((ahead - half_chord) / length, (direction.perp() * aside - direction * half_chord) / deep_radius);
+            }
         }
     }
     if first.t <= 1.0 { Sweep::Hit(first) } else { Sweep::Miss }

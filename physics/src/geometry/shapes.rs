@@ -49,8 +49,9 @@ pub fn convex_hull(points: &[Vec2]) -> Option<Vec<Vec2>> {
     Some(hull.points().to_vec()).filter(|hull| area(hull) > 0.0)
 }
 
+#[inline]
 pub(super) fn edges(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
-    points.iter().copied().zip(points[1..].iter().chain(&points[..1]).copied())
+    (0..points.len()).map(|index| (points[index], *points.get(index + 1).unwrap_or(&points[0])))
 }
 
 fn area(points: &[Vec2]) -> f32 {

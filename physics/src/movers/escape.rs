@@ -135,7 +135,9 @@ impl Slide<'_, '_> {
                     let back = shape.moved(direction * left_px).sweep(-direction * left_px, &piece.placed, self.slop);
                     let px = if let Sweep::Hit(toi) = back { left_px * (1.0 - toi.t.max(0.0)) } else { f32::INFINITY };
                     exit_px = Some(exit_px.map_or(px, |farthest| farthest.max(px)));
-                    corridor.max_t = if px.is_finite() { corridor.max_t } else { -1.0 };
+                    if px.is_infinite() {
+                        corridor.stop();
+                    }
                 }
             });
             let Some(exit_px) = exit_px else { return Some(gone_px) };

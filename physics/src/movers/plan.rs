@@ -26,6 +26,7 @@ fn glide(offset: Vec2) -> Vec2 {
     if offset.abs().max_element() <= MAX_GLIDE_PX { offset } else { Vec2::ZERO }
 }
 
+#[inline]
 fn spin(body: &Collider, row: Row, transforms: &mut Transforms, tree: &Tree) {
     if body.spin_rad_s != 0.0 && (body.can_spin || body.kind == Some(BodyKind::Kinematic)) {
         let angle = transforms.stored_pose(row).angle + body.spin_rad_s / RATE;
@@ -51,7 +52,7 @@ impl Movers {
         self.awake.clear();
         for &row in &self.active {
             let Some(body) = colliders.get(row).filter(|body| body.is_moving()) else { continue };
-            let carry = carry(body, colliders, tiles, MAX_STACK);
+            let carry = if body.footing.is_some() { carry(body, colliders, tiles, MAX_STACK) } else { Vec2::ZERO };
             let body = colliders.table.get_mut(row).expect("it was there a line ago");
             body.carry = carry;
             accelerate(body, gravity, up);
@@ -65,7 +66,7 @@ impl Movers {
 
     /// Takes everything but the movers to where it will be at the end of the tick.
     fn advance_platforms(&mut self, colliders: &mut Colliders, transforms: &mut Transforms, tree: &Tree) {
-        colliders.active.list_into(&mut self.active);
+        colliders.driven.list_into(&mut self.active);
         for &row in &self.active {
             let body = colliders.table.get_mut(row).expect("an active row has a collider");
             if body.is_dynamic() && !body.is_changed {

@@ -5,7 +5,7 @@ use sente_kernel::{Aabb, Row};
 use smallvec::SmallVec;
 
 use crate::Collider;
-use crate::broad::{Corridor, Roles};
+use crate::broad::{Corridor, Roles, swept};
 use crate::scene::{Piece, Scene};
 
 const MAX_GATHERED: usize = 48;
@@ -52,7 +52,8 @@ impl<'a, 's> Surroundings<'a, 's> {
             } else if nearby.len() < MAX_GATHERED {
                 nearby.push(*piece);
             } else {
-                (is_whole, corridor.max_t) = (false, -1.0);
+                is_whole = false;
+                corridor.stop();
             }
         });
         if is_whole {
@@ -64,9 +65,9 @@ impl<'a, 's> Surroundings<'a, 's> {
     /// Visits what may block a box that moves by `delta`. Other movers are where their floors take them.
     #[inline]
     pub fn visit(&self, start: Aabb, delta: Vec2, mut visit: impl FnMut(&mut Corridor, &Piece<'a>)) {
-        let (min, max) = (start.min + delta.min(Vec2::ZERO), start.max + delta.max(Vec2::ZERO));
-        if (self.covered.min - min).max(max - self.covered.max).max_element() <= 0.0 {
-            let mut corridor = Corridor { start, delta, bounds: Aabb { min, max }, max_t: 1.0 };
+        let bounds = swept(start, delta);
+        if (self.covered.min - bounds.min).max(bounds.max - self.covered.max).max_element() <= 0.0 {
+            let mut corridor = Corridor { start, delta, bounds, max_t: 1.0 };
             self.nearby.iter().for_each(|piece| visit(&mut corridor, piece));
         } else {
             self.visit_afar(Corridor::new(start, delta), &mut visit);
@@ -118,7 +119,7 @@ fn search<'a>(
         visit(corridor, &Piece { placed: piece.placed.moved(other.carry), ..*piece });
         n_crowding += usize::from(piece.placed.bounds.overlaps(&own_bounds));
         if n_crowding == MAX_CROWD {
-            corridor.max_t = -1.0;
+            corridor.stop();
         }
     });
 }

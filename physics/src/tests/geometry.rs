@@ -33,7 +33,9 @@ fn sample(rng: &mut Rng) -> Sample {
 
 /// Parry finds no contact for some shapes that touch exactly.
 fn peer_gap(a: &Sample, offset: Vec2, b: &Sample) -> f32 {
-    query::contact(&a.pose.append_translation(offset), &*a.peer, &b.pose, &*b.peer, 1e4).unwrap().map_or(0.0, |contact| contact.dist)
+    query::contact(&a.pose.append_translation(offset), &*a.peer, &b.pose, &*b.peer, 1e4)
+        .unwrap()
+        .map_or(0.0, |contact| contact.dist)
 }
 
 #[test]
@@ -104,7 +106,9 @@ fn bad_polygons_are_refused() {
     let dented = [vec2(0.0, 0.0), vec2(5.0, 3.0), vec2(10.0, 0.0), vec2(5.0, 10.0)];
     let crossed = [vec2(0.0, 0.0), vec2(10.0, 10.0), vec2(10.0, 0.0), vec2(0.0, 10.0)];
     let nine: Vec<Vec2> = (0..9).map(|step| Vec2::from_angle(step as f32 * 0.6) * 9.0).collect();
-    for points in [&dented[..], &crossed, &nine, &dented[..2], &[], &[Vec2::ONE; 3], &[Vec2::ZERO, Vec2::X, Vec2::X * 2.0]] {
+    for points in
+        [&dented[..], &crossed, &nine, &dented[..2], &[], &[Vec2::ONE; 3], &[Vec2::ZERO, Vec2::X, Vec2::X * 2.0]]
+    {
         assert_eq!(Shape::polygon(points).unwrap_err().code, Code::BadShape, "{points:?}");
     }
     // Repeated and collinear corners, at any scale, are either taken or refused.

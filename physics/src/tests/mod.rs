@@ -43,8 +43,12 @@ fn within(rng: &mut Rng, low: f32, high: f32) -> Vec2 {
 /// `#` is full, `/` and `\` are slopes, `-` is one-way and `~` is a sensor.
 fn tile_kinds(tile_px: f32) -> Vec<TileKind> {
     let full = TileKind::full(Vec2::splat(tile_px));
-    let slope = |top| TileKind { outlines: vec![[top, Vec2::ONE, Vec2::Y].iter().map(|&v| v * tile_px).collect()], ..full.clone() };
-    let (one_way, sensor) = (TileKind { is_one_way: true, ..full.clone() }, TileKind { is_sensor: true, ..full.clone() });
+    let slope = |top| TileKind {
+        outlines: vec![[top, Vec2::ONE, Vec2::Y].iter().map(|&v| v * tile_px).collect()],
+        ..full.clone()
+    };
+    let (one_way, sensor) =
+        (TileKind { is_one_way: true, ..full.clone() }, TileKind { is_sensor: true, ..full.clone() });
     vec![full.clone(), full.clone(), slope(Vec2::X), slope(Vec2::ZERO), one_way, sensor]
 }
 

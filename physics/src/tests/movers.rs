@@ -208,7 +208,10 @@ fn overlaps_end_by_the_shortest_way() {
     let (sunk, cornered, buried) = (sim.hero(200.0, 48.0 + 40.0), sim.hero(20.0, 50.0), sim.hero(320.0, 360.0));
     let heap = [(); 5].map(|()| sim.hero(400.0, 48.0));
     sim.ticks(120);
-    assert_eq!([sunk, cornered, buried].map(|row| sim.pos(row)), [vec2(200.0, 36.0), vec2(22.0, 36.0), vec2(320.0, 348.0)]);
+    assert_eq!(
+        [sunk, cornered, buried].map(|row| sim.pos(row)),
+        [vec2(200.0, 36.0), vec2(22.0, 36.0), vec2(320.0, 348.0)]
+    );
     let mut xs = heap.map(|row| sim.pos(row).x);
     xs.sort_by(f32::total_cmp);
     assert!(xs.windows(2).all(|pair| pair[1] - pair[0] > HERO.x - 0.1), "{xs:?}");
@@ -220,7 +223,8 @@ fn sleepers_wake_when_their_floor_goes() {
     let mut sim = Sim::new();
     let map = sim.map(&["###      ###"]);
     let wall = sim.body(BodyKind::Static, vec2(400.0, 8.0), Vec2::splat(16.0));
-    let [over_edit, bystander, on_wall, on_top] = [(24.0, 0.0), (168.0, 0.0), (400.0, 0.0), (400.0, -24.0)].map(|(x, y)| sim.hero(x, y));
+    let [over_edit, bystander, on_wall, on_top] =
+        [(24.0, 0.0), (168.0, 0.0), (400.0, 0.0), (400.0, -24.0)].map(|(x, y)| sim.hero(x, y));
     sim.ticks(60);
     assert_eq!((sim.world.physics.colliders.n_asleep, sim.count(Phase::End, map)), (4, 0));
     sim.layer(map).set(IVec2::X, Cell::EMPTY);
@@ -255,7 +259,11 @@ fn shots_stop_at_thin_walls_and_at_each_other_at_any_speed() {
         let shots = shots.map(|(x, y, sign)| sim.shot(vec2(x, y), Vec2::X * px_s * sign));
         sim.ticks(200);
         for (shot, x) in shots.into_iter().zip([997.0, -942.0, -2.0, 2.0]) {
-            assert!((sim.pos(shot).x - x).abs() < 0.01 && sim.count(Phase::Impact, shot) == 1, "{px_s}: {}", sim.pos(shot));
+            assert!(
+                (sim.pos(shot).x - x).abs() < 0.01 && sim.count(Phase::Impact, shot) == 1,
+                "{px_s}: {}",
+                sim.pos(shot)
+            );
         }
     }
 }
@@ -264,7 +272,8 @@ fn shots_stop_at_thin_walls_and_at_each_other_at_any_speed() {
 fn nothing_enters_or_leaves_a_random_cave() {
     for seed in 1..=30 {
         let (mut sim, rng) = (Sim::new(), &mut Rng::new(seed));
-        let mut cell = |x, y| if x % 29 == 0 || y % 19 == 0 { '#' } else { "#/\\-".chars().nth(rng.below(24)).unwrap_or(' ') };
+        let mut cell =
+            |x, y| if x % 29 == 0 || y % 19 == 0 { '#' } else { "#/\\-".chars().nth(rng.below(24)).unwrap_or(' ') };
         let rows: Vec<String> = (0..20).map(|y| (0..30).map(|x| cell(x, y)).collect()).collect();
         let first = IVec2::splat([0, -15, 4000][seed as usize % 3]);
         let map = sim.map_of(tile_kinds(16.0), 16.0, first, &rows);
@@ -273,7 +282,8 @@ fn nothing_enters_or_leaves_a_random_cave() {
         while heroes.len() < 9 {
             let pos = corner + vec2(between(rng, 30.0, 450.0), between(rng, 30.0, 290.0));
             let mut is_free = true;
-            sim.scene().visit_overlapping(sente_kernel::Aabb::around(pos, HERO), &Search::default(), |_, _| is_free = false);
+            sim.scene()
+                .visit_overlapping(sente_kernel::Aabb::around(pos, HERO), &Search::default(), |_, _| is_free = false);
             if is_free {
                 heroes.push(sim.body(BodyKind::Dynamic, pos, HERO));
                 sim.edit(heroes[heroes.len() - 1]).shape = SHAPES[heroes.len() % 3].clone();
@@ -291,12 +301,22 @@ fn nothing_enters_or_leaves_a_random_cave() {
             sim.ticks(1);
             for &hero in &heroes {
                 let (scene, pos) = (&sim.world, sim.pos(hero) - corner);
-                assert!(pos.cmpgt(Vec2::splat(16.0)).all() && pos.cmplt(vec2(464.0, 304.0)).all(), "seed {seed} at {pos}");
-                let scene = crate::Scene { colliders: &scene.physics.colliders, tiles: &scene.physics.tiles, maps: &scene.core.tilemaps };
+                assert!(
+                    pos.cmpgt(Vec2::splat(16.0)).all() && pos.cmplt(vec2(464.0, 304.0)).all(),
+                    "seed {seed} at {pos}"
+                );
+                let scene = crate::Scene {
+                    colliders: &scene.physics.colliders,
+                    tiles: &scene.physics.tiles,
+                    maps: &scene.core.tilemaps,
+                };
                 let shape: Placed = scene.collider(hero).placed();
                 scene.visit_tiles(&mut crate::broad::Corridor::still(shape.bounds), &mut |_, tile| {
                     let gap = shape.gap(&tile.placed);
-                    assert!(tile.row == map && (tile.is_one_way() || gap.px > -0.1), "seed {seed}, tick {tick}: {hero:?} {gap:?}");
+                    assert!(
+                        tile.row == map && (tile.is_one_way() || gap.px > -0.1),
+                        "seed {seed}, tick {tick}: {hero:?} {gap:?}"
+                    );
                 });
             }
         }

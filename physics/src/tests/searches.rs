@@ -36,7 +36,8 @@ fn searches_between_writes_match_a_look_at_every_body() {
                     rows.push(sim.body([BodyKind::Static, BodyKind::Dynamic][rng.below(2)], pos, size));
                 }
             }
-            let (from, delta) = (within(rng, -extent, extent), within(rng, -1.0, 1.0) * between(rng, 0.0, 1.0).powi(3) * extent);
+            let (from, delta) =
+                (within(rng, -extent, extent), within(rng, -1.0, 1.0) * between(rng, 0.0, 1.0).powi(3) * extent);
             let delta = delta * [Vec2::ONE, Vec2::ONE, Vec2::X, Vec2::Y][rng.below(4)];
             let hit = sim.scene().raycast(from, from + delta, &Search::default());
             let sweep = |&row| Placed::point(from).sweep((from + delta) - from, &sim.get(row).placed(), 0.0).hit();
@@ -44,7 +45,8 @@ fn searches_between_writes_match_a_look_at_every_body() {
             n_hits += usize::from(hit.is_some());
 
             let bounds = Aabb::spanning(from, from + delta).grown(Vec2::ONE);
-            let mut expected: Vec<Row> = rows.iter().copied().filter(|&row| sim.get(row).placed().bounds.overlaps(&bounds)).collect();
+            let mut expected: Vec<Row> =
+                rows.iter().copied().filter(|&row| sim.get(row).placed().bounds.overlaps(&bounds)).collect();
             expected.sort();
             assert_eq!(sim.rows_in(bounds), expected);
         }
@@ -59,7 +61,8 @@ fn casts_on_a_map_match_a_look_at_every_tile() {
         let (mut sim, mut kinds) = (Sim::new(), tile_kinds(tile_px));
         // An oversized tile reaches up and to the right.
         kinds[4] = TileKind::full(Vec2::splat(tile_px) * vec2(2.0, 3.0));
-        let rows: Vec<String> = (0..40).map(|_| (0..40).map(|_| "#/\\-".chars().nth(rng.below(90)).unwrap_or(' ')).collect()).collect();
+        let rows: Vec<String> =
+            (0..40).map(|_| (0..40).map(|_| "#/\\-".chars().nth(rng.below(90)).unwrap_or(' ')).collect()).collect();
         let map = sim.map_of(kinds, tile_px, IVec2::splat(-20), &rows);
         sim.layer(map).offset_px = vec2(5.0, -3.0);
         let nodes = &mut sim.world.core.nodes;
@@ -77,7 +80,8 @@ fn casts_on_a_map_match_a_look_at_every_tile() {
                 let sweeps = tiles.iter().map(|tile| shape.sweep(to - from, tile, slop));
                 if !sweeps.clone().any(|sweep| matches!(sweep, Sweep::Inside)) {
                     let first = sweeps.filter_map(Sweep::hit).min_by(|a, b| a.deep_t.total_cmp(&b.deep_t));
-                    let (found, expected) = (hit.map_or(9.0, |hit| hit.fraction), first.map_or(9.0, |toi| toi.t.max(0.0)));
+                    let (found, expected) =
+                        (hit.map_or(9.0, |hit| hit.fraction), first.map_or(9.0, |toi| toi.t.max(0.0)));
                     assert!((found - expected).abs() < 1e-5, "{from} {to}");
                 }
             }

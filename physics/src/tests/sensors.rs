@@ -24,7 +24,8 @@ fn removed_parties_leave() {
         sim.remove(row);
     }
     sim.ticks(5);
-    let seen: Vec<_> = sim.events.iter().filter(|event| event.is_sensor).map(|event| (event.phase, event.rows)).collect();
+    let seen: Vec<_> =
+        sim.events.iter().filter(|event| event.is_sensor).map(|event| (event.phase, event.rows)).collect();
     assert_eq!(seen, [Phase::Begin, Phase::End].map(|phase| bodies.map(|body| (phase, [body, sensor]))).concat());
 }
 
@@ -39,7 +40,11 @@ fn a_fast_shot_crosses_a_thin_sensor_once() {
         let shot = sim.shot(vec2(offset as f32, 0.0), vec2(6000.0, 0.0));
         sim.edit(shot).is_sensor = is_sensor;
         sim.ticks(8);
-        assert_eq!([Phase::Begin, Phase::End].map(|phase| sim.count(phase, sensor)), [usize::from(!has_wall); 2], "{offset}");
+        assert_eq!(
+            [Phase::Begin, Phase::End].map(|phase| sim.count(phase, sensor)),
+            [usize::from(!has_wall); 2],
+            "{offset}"
+        );
     }
 }
 
@@ -50,7 +55,8 @@ fn a_piercing_shot_meets_things_in_the_order_of_its_flight() {
     let shot = sim.shot(Vec2::ZERO, vec2(6000.0, 0.0));
     sim.edit(shot).is_sensor = true;
     sim.ticks(1);
-    let met: Vec<Row> = sim.events.iter().filter(|event| event.phase == Phase::Begin).map(|event| event.rows[0]).collect();
+    let met: Vec<Row> =
+        sim.events.iter().filter(|event| event.phase == Phase::Begin).map(|event| event.rows[0]).collect();
     assert_eq!((met, sim.pos(shot).x), (vec![near, far], 100.0));
 }
 
@@ -59,7 +65,8 @@ fn a_stretch_of_sensor_tiles_is_one_visit_and_follows_edits() {
     let mut sim = Sim::new();
     let map = sim.map(&["   ~~~~", "################"]);
     let hero = sim.hero(10.0, 16.0);
-    let phases = |sim: &Sim| sim.events.iter().filter(|event| event.is_sensor).map(|event| event.phase).collect::<Vec<_>>();
+    let phases =
+        |sim: &Sim| sim.events.iter().filter(|event| event.is_sensor).map(|event| event.phase).collect::<Vec<_>>();
     (0..60).for_each(|_| sim.walk(hero, 180.0));
     sim.walk(hero, 0.0);
     sim.ticks(60);

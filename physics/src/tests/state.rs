@@ -14,7 +14,8 @@ const MAP: Row = Row(0);
 
 fn crowd() -> Sim {
     let (mut sim, rng) = (Sim::new(), &mut Rng::new(7));
-    let mut cell = |x, y| if x % 199 == 0 || y % 8 == 0 { '#' } else { "#/\\-~".chars().nth(rng.below(150)).unwrap_or(' ') };
+    let mut cell =
+        |x, y| if x % 199 == 0 || y % 8 == 0 { '#' } else { "#/\\-~".chars().nth(rng.below(150)).unwrap_or(' ') };
     sim.map(&(0..41).map(|y| (0..200).map(|x| cell(x, y)).collect::<String>()).collect::<Vec<_>>());
     for index in 0..1200 {
         let pos = vec2(between(rng, 40.0, 3100.0), between(rng, 40.0, 600.0));
@@ -24,7 +25,8 @@ fn crowd() -> Sim {
             kind => sim.body([BodyKind::Static, BodyKind::Kinematic][kind % 2], pos, within(rng, 8.0, 40.0)),
         };
         let collider = sim.edit(row);
-        (collider.is_sensor, collider.is_zone, collider.reports_stay) = (index % 12 == 10 || index % 17 == 0, index % 31 == 0, index % 7 == 0);
+        (collider.is_sensor, collider.is_zone, collider.reports_stay) =
+            (index % 12 == 10 || index % 17 == 0, index % 31 == 0, index % 7 == 0);
         collider.shape = if index % 5 == 0 { Shape::Circle } else { Shape::Box };
     }
     sim
@@ -101,6 +103,8 @@ fn extreme_values_stay_finite() {
             assert!(hit.is_none_or(|hit| hit.point.is_finite() && hit.normal.is_finite()), "{hit:?}");
             assert!(rows.iter().all(|&row| sim.pos(row).is_finite() && sim.get(row).velocity().is_finite()));
         }
-        assert!(sim.events.iter().filter_map(|event| event.surface).all(|(point, normal)| (point + normal).is_finite()));
+        assert!(
+            sim.events.iter().filter_map(|event| event.surface).all(|(point, normal)| (point + normal).is_finite())
+        );
     }
 }
