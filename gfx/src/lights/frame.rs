@@ -24,7 +24,7 @@ const PLAIN_PER_SHADOWED: usize = 32;
 /// A light with more than this many segments in sight grows its batch's buffer.
 const USUAL_SEGMENTS: usize = 512;
 /// Keeps the segments of a frame within a buffer that any GPU has.
-const MAX_SEGMENTS_PER_FRAME: usize = 8_000_000;
+const MAX_SEGMENTS_PER_FRAME: usize = 4_000_000;
 /// The radius of the source that casts penumbras, for each step of softness.
 const SOURCE_PX_PER_SOFTNESS: f32 = 3.0;
 /// The share of its glow that a light keeps in full darkness, so that beams show in empty air.

@@ -14,6 +14,7 @@ mod pass;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod upload;
 
 use glam::Vec3;
 use sente_jobs::{Graph, Has, job};

@@ -1,15 +1,14 @@
 //! The GPU side of lighting: one draw for all shadows, one for all lights, and two to lay them over the world.
 //!
-//! Textures and buffers are made when a scene first needs them and only grow, so an unlit game has none.
+//! Textures are made when a scene first needs them, so an unlit game has none.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3};
 use sente_kernel::camera::View;
-use wgpu::util::StagingBelt;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BufferUsages, TextureFormat};
 
 use super::Lights;
-use super::frame::{Batch, Lamp};
+use super::frame::Lamp;
 use super::horizon::Segment;
 
 /// `common.wgsl` has the same figure.
@@ -18,7 +17,6 @@ const ATLAS_FORMAT: TextureFormat = TextureFormat::Rg16Float;
 const MAP_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 /// Farther than any light reaches.
 const NO_SHADOW: wgpu::Color = wgpu::Color { r: 2.0, g: 2.0, b: 0.0, a: 0.0 };
-const STAGING_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -46,9 +44,6 @@ pub struct LightPass {
     globals: Globals,
     globals_buffer: wgpu::Buffer,
     globals_group: wgpu::BindGroup,
-    /// The lamps, then the segments.
-    instances: Option<wgpu::Buffer>,
-    belt: StagingBelt,
     atlas: Option<Targets<1>>,
     maps: Option<Targets<2>>,
 }
@@ -70,11 +65,6 @@ fn bind<'a>(
     let entries: Vec<_> =
         (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("lights"), layout, entries: &entries })
-}
-
-fn buffer(device: &wgpu::Device, size: u64, usage: BufferUsages) -> wgpu::Buffer {
-    let usage = usage | BufferUsages::COPY_DST;
-    device.create_buffer(&wgpu::BufferDescriptor { label: Some("lights"), size, usage, mapped_at_creation: false })
 }
 
 /// Blends the colour as told, and leaves the alpha.
@@ -189,7 +179,12 @@ impl LightPass {
         let sums = [(); 2].map(|()| target(MAP_FORMAT, [One, One], Add));
         let (multiply, screen) = ([target(format, [Dst, SrcAlpha], Add)], [target(format, [One, OneMinusSrc], Add)]);
 
-        let globals_buffer = buffer(device, size_of::<Globals>() as u64, BufferUsages::UNIFORM);
+        let globals_buffer = device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("lights"),
+            size: size_of::<Globals>() as u64,
+            usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
         let linear = wgpu::FilterMode::Linear;
         Self {
             shadows: pipeline(&shadows, "fragment", None, &segments, TriangleList, &nearest),
@@ -205,20 +200,19 @@ impl LightPass {
             globals: Globals::zeroed(),
             globals_group: bind(device, &globals_layout, [globals_buffer.as_entire_binding()]),
             globals_buffer,
-            instances: None,
-            belt: StagingBelt::new(device.clone(), STAGING_BYTES),
             atlas: None,
             maps: None,
         }
     }
 
     /// Renders the light maps, at half the size of the target. Call it before the pass that draws the world.
-    pub fn render(
+    /// `buffer` holds what `Lights::upload` wrote, from byte `start`.
+    pub(crate) fn render(
         &mut self,
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
+        (device, queue): (&wgpu::Device, &wgpu::Queue),
         encoder: &mut wgpu::CommandEncoder,
         lights: &Lights,
+        (buffer, start): (&wgpu::Buffer, u64),
         view: &View,
         target_px: UVec2,
     ) {
@@ -241,23 +235,19 @@ impl LightPass {
         if stats.lights == 0 {
             return;
         }
-        let lamp_bytes = (stats.lights * size_of::<Lamp>()) as u64;
-        let n_bytes = lamp_bytes + (stats.segments * size_of::<Segment>()) as u64;
-        self.upload(device, encoder, lights.frame.batches(), n_bytes);
-        let (Some(instances), Some(atlas), Some(maps)) = (&self.instances, &self.atlas, &self.maps) else { return };
-
+        let (Some(atlas), Some(maps)) = (&self.atlas, &self.maps) else { return };
         if stats.segments > 0 {
             let mut pass = atlas.begin(encoder, "shadows", NO_SHADOW);
             pass.set_pipeline(&self.shadows);
             pass.set_bind_group(0, &self.globals_group, &[]);
-            pass.set_vertex_buffer(0, instances.slice(lamp_bytes..));
+            pass.set_vertex_buffer(0, buffer.slice(start + lights.lamp_bytes() as u64..));
             pass.draw(0..12, 0..stats.segments as u32);
         }
         let mut pass = maps.begin(encoder, "light map", wgpu::Color::TRANSPARENT);
         pass.set_pipeline(&self.light_map);
         pass.set_bind_group(0, &self.globals_group, &[]);
         pass.set_bind_group(1, &atlas.group, &[]);
-        pass.set_vertex_buffer(0, instances.slice(..));
+        pass.set_vertex_buffer(0, buffer.slice(start..));
         pass.draw(0..4, 0..stats.lights as u32);
     }
 
@@ -270,25 +260,6 @@ impl LightPass {
         if self.maps.as_ref().is_none_or(|maps| maps.size != size) {
             self.maps = Some(Targets::new(device, size, MAP_FORMAT, &self.shade, Some(&self.sampler)));
         }
-    }
-
-    fn upload(&mut self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, batches: &[Batch], n_bytes: u64) {
-        if self.instances.as_ref().is_none_or(|instances| instances.size() < n_bytes) {
-            let size = (n_bytes + n_bytes / 4).next_power_of_two().max(STAGING_BYTES / 4);
-            self.instances = Some(buffer(device, size, BufferUsages::VERTEX));
-            // With chunks as large as the buffer, an upload that varies from frame to frame always fits a used one.
-            self.belt = StagingBelt::new(device.clone(), size);
-        }
-        let (Some(instances), Some(size)) = (&self.instances, wgpu::BufferSize::new(n_bytes)) else { return };
-        let mut staging = self.belt.write_buffer(encoder, instances, 0, size);
-        let lamps = batches.iter().map(|batch| bytemuck::cast_slice::<_, u8>(&batch.lamps));
-        let mut at = 0;
-        for bytes in lamps.chain(batches.iter().map(|batch| bytemuck::cast_slice(&batch.segments))) {
-            staging.slice(at..at + bytes.len()).copy_from_slice(bytes);
-            at += bytes.len();
-        }
-        drop(staging);
-        self.belt.finish_and_recall_on_submit(encoder);
     }
 
     /// Darkens and lights what `pass` has drawn so far.

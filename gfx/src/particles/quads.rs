@@ -94,7 +94,7 @@ impl Brush<'_> {
         let (spec, width, origin) = (&swarm.recipe.spec, S::f32s::LEN, self.space.pos);
         let [across, down] = [Vec2::X, Vec2::Y].map(|axis| self.space.rotation.apply(axis * self.space.scale));
         let turn_rad = angle_of(self.space.rotation.apply(Vec2::X));
-        let (zero, template) = (S::f32s::splat(simd, 0.0), self.template);
+        let (zero, template, shades) = (S::f32s::splat(simd, 0.0), self.template, self.shades);
         let [mut out_x, mut out_y, mut out_size, mut out_angle] = [[0.0; BLOCK]; 4];
         let mut out_shade = [0; BLOCK];
         for first in (0..len).step_by(BLOCK) {
@@ -130,7 +130,7 @@ impl Brush<'_> {
                 S::i32s::truncate_from(t * (N_SHADES - 1) as f32 + 0.5).store_slice(&mut out_shade[lanes]);
             }
             quads.extend((0..n_here).map(|at| {
-                let Shade { color, scale } = self.shades[out_shade[at] as usize % N_SHADES];
+                let Shade { color, scale } = shades[out_shade[at] as usize % N_SHADES];
                 let (center, size) = (Vec2::new(out_x[at], out_y[at]), Vec2::splat(out_size[at] * scale));
                 Instance { center, size, angle: out_angle[at], color, ..template }
             }));

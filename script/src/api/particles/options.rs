@@ -2,11 +2,12 @@
 
 use sente_assets::Images;
 use sente_gfx::particles::{Aftermath, Emission, MAX_PER_EMITTER, Ramp, Schedule, Span, Spec, Zone};
-use sente_kernel::nodes::{Blend, Sprite};
+use sente_kernel::nodes::Sprite;
 use sente_kernel::{Color, Vec2, error};
 
+use crate::api::looks::{blend_mode, load};
 use crate::bridge::{Atom, Result, Value, atom};
-use crate::host::{Host, coordinate, coordinate_or, describe, number, text};
+use crate::host::{Host, coordinate, coordinate_or, describe, number};
 
 #[rustfmt::skip]
 pub const KEYS: &[&str] = &[
@@ -193,16 +194,6 @@ fn zone(host: &mut Host, given: &Value) -> Result<Zone> {
 
 /// A missing picture is logged, and the placeholder stands in.
 fn sprite(host: &mut Host, path: &Value) -> Result<Sprite> {
-    let image = host.world.assets.image(&text(path, "an image's path")?).map_err(|error| host.report(error));
+    let image = load(host, path)?;
     Ok(host.world.assets.images.sprite(image.unwrap_or(Images::PLACEHOLDER)))
-}
-
-fn blend_mode(name: &Value) -> Result<Blend> {
-    match name.as_text().as_deref() {
-        Some("alpha") => Ok(Blend::Alpha),
-        Some("add") => Ok(Blend::Add),
-        Some("multiply") => Ok(Blend::Multiply),
-        Some("none") => Ok(Blend::None),
-        _ => Err(error!(UnknownName, "{} is not a blend mode", describe(name)).into()),
-    }
 }
