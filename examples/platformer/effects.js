@@ -31,7 +31,7 @@ export function startDusk(darkAreas, hero) {
  * @param {number} y
  * @param {number} scale 1 for a torch
  */
-export function addFire(x, y, scale) {
+export function addFire(x, y, scale, intensity = 0.45) {
   const flame = $('<sprite>', { x, y, layer: LAYER.shining })
     .sprite(scale > 2 ? SHEETS.blaze : SHEETS.flame)
     .pivot(0.5, 1);
@@ -52,16 +52,16 @@ export function addFire(x, y, scale) {
     color: '#ffd866',
     end_color: '#e0302000',
   });
-  $('<light>', { x, y: y - 6 * scale, radius: 105 * scale ** 0.7, intensity: 0.7 / scale ** 0.4, color: '#ff8428' })
+  $('<light>', { x, y: y - 6 * scale, radius: 105 * scale ** 0.7, intensity, color: '#ff8428' })
     .blend('add')
     .shadows(true)
     .flicker(0.25, 8);
 }
 
 /** @param {MapObject} object */
-export function addTorch({ x, y }) {
+export function addTorch({ x, y, properties }) {
   $('<sprite>', { src: 'art/torch.png', x, y: y + 4, layer: LAYER.things });
-  addFire(x, y + 1, 1);
+  addFire(x, y + 1, 1, properties.intensity ?? 0.7);
 }
 
 /** @param {MapObject} object */

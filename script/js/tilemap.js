@@ -124,8 +124,12 @@ extend($.fn, {
 });
 
 for (const name of ['autotile', 'tileset', 'ysort', 'agentSize', 'agentRadius', 'fitsAt', 'sample']) {
-  /** @type {any} */ ($.fn)[name] = function (/** @type {unknown} */ on) {
-    if (on === false) return this;
-    throw failure('E_UNSUPPORTED', `.${name}() is not in this version of Sente`);
-  };
+  Object.defineProperty($.fn, name, {
+    configurable: true,
+    writable: true,
+    value(/** @type {unknown} */ on) {
+      if (on === false) return this;
+      throw failure('E_UNSUPPORTED', `.${name}() is not in this version of Sente`);
+    },
+  });
 }
