@@ -1,7 +1,7 @@
 //! The rules of Go. This crate alone decides legality and score, and knows nothing of search, drawing or the engine.
 //!
 //! A [`Position`] is one moment of a game and is `Copy`. A [`Board`] adds the moments before it, for superko and undo.
-//! A [`Game`] is a tree of moves with comments and markup.
+//! A [`Game`] is a tree of moves with comments and markup, which [`sgf`] reads and writes.
 
 mod board;
 mod dead;
@@ -19,6 +19,7 @@ mod property;
 mod random;
 mod score;
 mod seki;
+pub mod sgf;
 
 pub use board::Board;
 pub use error::{Code, Error, Place, Result};

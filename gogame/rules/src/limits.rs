@@ -8,5 +8,5 @@ pub const MAX_SGF_BYTES: usize = 64 << 20;
 pub const MAX_SGF_GAMES: usize = 100_000;
 /// Over all the games of one file. Variations may nest as deep as this.
 pub const MAX_SGF_NODES: usize = 2_000_000;
-/// Distinct names on one node.
+/// On one node; a property may have any number of values.
 pub const MAX_SGF_PROPERTIES: usize = 256;

@@ -55,6 +55,18 @@ impl PointSet {
         Self(array::from_fn(|word| if word == bit / 64 { mask } else { 0 }))
     }
 
+    /// Both corners included.
+    pub(crate) fn rectangle(a: Point, b: Point) -> Self {
+        let row = (2u128 << a.x.max(b.x)) - (1 << a.x.min(b.x));
+        let mut words = [0; N_WORDS + 1];
+        for y in a.y.min(b.y)..=a.y.max(b.y) {
+            let bit = bit_of(Point::new(0, y));
+            words[bit / 64] |= (row << (bit % 64)) as u64;
+            words[bit / 64 + 1] |= (row << (bit % 64) >> 64) as u64;
+        }
+        Self(array::from_fn(|word| words[word]))
+    }
+
     #[inline]
     pub fn contains(&self, point: Point) -> bool {
         let bit = bit_of(point);

@@ -12,8 +12,10 @@ pub struct Property {
 }
 
 /// Those that the writer makes from other fields, and old names that the reader turns into them.
-const RESERVED: &[&str] =
-    &["B", "W", "AB", "AW", "AE", "PL", "C", "LB", "TR", "SQ", "CR", "MA", "L", "M", "GM", "FF", "CA", "SZ", "KM", "RESIGN"];
+const RESERVED: &[&str] = &[
+    "B", "W", "AB", "AW", "AE", "PL", "C", "LB", "TR", "SQ", "CR", "MA", "L", "M", "GM", "FF", "CA", "SZ", "KM",
+    "RESIGN",
+];
 
 impl Property {
     pub fn name(&self) -> &str {
