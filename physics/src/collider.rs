@@ -108,8 +108,9 @@ pub struct Collider {
     pub(crate) turn: Option<Rotation>,
     pub(crate) size: Vec2,
     pub(crate) scaled_half: Vec2,
-    /// Its position and bounds at the last contact pass.
-    pub(crate) settled: Option<(Vec2, Aabb)>,
+    // As of the last contact pass.
+    pub(crate) settled_pos: Option<Vec2>,
+    pub(crate) was_solid_in: Option<Aabb>,
 
     #[serde(skip)]
     pub(crate) form: Form,

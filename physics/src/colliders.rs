@@ -10,7 +10,7 @@ use sente_kernel::nodes::{Column, Figure, Transforms, Tree};
 use sente_kernel::{Aabb, Nodes, Rotation, Row};
 use serde::{Deserialize, Serialize};
 
-use crate::broad::{Broad, Corridor, Roles, Shelf, Traits};
+use crate::broad::{Broad, Shelf};
 use crate::geometry::Shape;
 use crate::rows::{RowSet, Table};
 use crate::{BodyKind, Collider};
@@ -92,8 +92,8 @@ impl Colliders {
         self.active.remove(row);
         self.driven.remove(row);
         self.broad.unlist(row);
-        if self.n_asleep > 0 && collider.roles() != Roles::PROJECTILE {
-            self.disturbed.extend(collider.settled.map(|(_, bounds)| bounds));
+        if self.n_asleep > 0 {
+            self.disturbed.extend(collider.was_solid_in);
         }
     }
 
@@ -138,29 +138,6 @@ impl Colliders {
     pub fn jump(&mut self, row: Row, speed_px_s: f32) {
         if let Some(body) = self.wake_mut(row) {
             body.vel_px_s = limited(body.vel_px_s.with_y(body.vel_px_s.y.min(0.0) - speed_px_s));
-        }
-    }
-
-    /// The collider must be in sync.
-    pub(crate) fn put_to_sleep(&mut self, row: Row, is_frozen: bool) {
-        let Some(body) = self.table.get_mut(row).filter(|body| body.is_dynamic()) else { return };
-        self.n_asleep += usize::from(!body.is_asleep);
-        (body.is_asleep, body.is_frozen, body.vel_px_s) = (true, is_frozen, Vec2::ZERO);
-        list(&mut self.broad, row, body);
-    }
-
-    /// Those that it wakes disturb their own neighbours in turn, so a stack wakes as one.
-    pub(crate) fn wake_within(&mut self, bounds: Aabb, found: &mut Vec<Row>) {
-        let (mut corridor, table) = (Corridor::still(bounds.grown(Vec2::ONE)), &self.table);
-        found.clear();
-        self.broad.visit(Shelf::Resting, &mut corridor, Traits::any(Roles::MOVER), |corridor, row| {
-            if table.get(row).is_some_and(|body| body.is_asleep && body.placed().bounds.overlaps(&corridor.bounds)) {
-                found.push(row);
-            }
-        });
-        for &row in &*found {
-            let bounds = self.wake_mut(row).map(|body| body.placed().bounds);
-            self.disturbed.extend(bounds);
         }
     }
 

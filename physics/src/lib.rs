@@ -11,12 +11,14 @@ mod collider;
 mod colliders;
 mod contacts;
 pub mod controls;
+mod feelers;
 mod geometry;
 mod movers;
 mod queries;
 mod rows;
 mod scene;
 mod sensors;
+mod sleep;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -32,9 +34,10 @@ pub use self::collider::{BodyKind, Collider, Filter, Footing};
 pub use self::colliders::Colliders;
 pub use self::contacts::{Contact, Contacts, Phase};
 use self::controls::Controllers;
+pub use self::feelers::Feeler;
 pub use self::geometry::{Form, MAX_POLYGON_POINTS, Shape};
 use self::movers::Movers;
-pub use self::queries::{Feeler, Hit, Search};
+pub use self::queries::{Hit, Search};
 pub use self::scene::Scene;
 use self::tiles::Tiles;
 

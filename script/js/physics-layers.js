@@ -24,7 +24,7 @@ function bitsOf(term) {
 }
 
 $.collision = {
-  define(name, bit = this.freeBit(), { all = true } = {}) {
+  define(name, bit = $.collision.freeBit(), { all = true } = {}) {
     if (typeof name !== 'string' || !/^[^|!\s]+$/.test(name)) {
       throw failure('E_BAD_ARGUMENT', `${internal.inspect(name)} cannot name a layer`);
     }
@@ -65,13 +65,13 @@ $.collision = {
 
 extend($.fn, {
   /** @returns {any} */
-  layerName(/** @type {string=} */ name) {
+  layerName(/** @type {any} */ name = undefined) {
     if (name !== undefined) return this.layerBits(named(name).bit);
     const bits = this.layerBits();
     return [...layers.values()].find((layer) => layer.bit === bits)?.name ?? null;
   },
   /** @returns {any} */
-  maskBy(/** @type {string | number=} */ expression) {
+  maskBy(/** @type {any} */ expression = undefined) {
     return expression === undefined ? this.mask() : this.mask($.collision.mask(expression));
   },
 });

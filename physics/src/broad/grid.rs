@@ -1,7 +1,7 @@
 //! A uniform grid, built at once by counting sort.
 //!
 //! Shapes are split by size into tiers, each with cells that fit its largest shape, so a shape is listed once: in the
-//! cell of its top-left corner. Rows of cells are hashed into a table that grows with the number of shapes, however
+//! cell of its top-left corner. Rows of cells wrap around a table that grows with the number of shapes, however
 //! far apart they are, and the cells of a row stay side by side in it.
 
 use glam::{IVec2, Vec2};
@@ -34,6 +34,8 @@ struct Tier {
     n_entries: u32,
     first_bucket: u32,
     bucket_mask: u32,
+    /// In buckets, from one row of cells to the next.
+    stride: u32,
 }
 
 impl Tier {
@@ -46,6 +48,7 @@ impl Tier {
         n_entries: 0,
         first_bucket: 0,
         bucket_mask: 0,
+        stride: 0,
     };
 
     #[inline]
@@ -62,8 +65,7 @@ impl Tier {
     /// Within the tier.
     #[inline]
     fn bucket(&self, x: i32, y: i32) -> u32 {
-        let row_start = (u64::from((y as u32).wrapping_mul(0x9e37_79b1)) * u64::from(self.bucket_mask + 1)) >> 32;
-        (row_start as u32).wrapping_add(x as u32) & self.bucket_mask
+        (y as u32).wrapping_mul(self.stride).wrapping_add(x as u32) & self.bucket_mask
     }
 }
 
@@ -102,14 +104,22 @@ impl Grid {
             tier.cells_per_px = 1.0 / ((16u32 << (2 * index)) as f32).max(MIN_CELL_PX);
             tier.limits = Aabb { min: tier.cell(tier.bounds.min).as_vec2(), max: tier.cell(tier.bounds.max).as_vec2() };
             tier.first_bucket = n_buckets;
-            tier.bucket_mask = (2 * tier.n_entries).next_power_of_two() - 1;
+            let n_cells = tier.limits.size() + 1.0;
+            let size = (n_cells.element_product() as u32).min(4 * tier.n_entries).next_power_of_two();
+            // When every cell cannot have a bucket to itself, the golden ratio spreads the rows evenly.
+            tier.stride = if n_cells.element_product() <= size as f32 {
+                n_cells.x as u32
+            } else {
+                (size as f32 * 0.618) as u32 | 1
+            };
+            tier.bucket_mask = size - 1;
             n_buckets += tier.bucket_mask + 1;
             self.tiers.push(*tier);
         }
 
         // Counted two places on, so that the scatter below leaves each bucket's start in its own place.
         self.starts.clear();
-        self.starts.reserve(4 * entries.len() + 2);
+        self.starts.reserve(8 * entries.len() + 2);
         self.starts.resize(n_buckets as usize + 2, 0);
         buckets.clear();
         buckets.extend(entries.iter().map(|entry| {

@@ -6,6 +6,7 @@
 //! Invariant: touching is not overlap. Shapes may sink into each other by the [`slop_at`] their position before they
 //! count as overlapping, which is why a box slides over the seam between two tiles and fits a gap of its own width.
 
+mod cores;
 mod pairs;
 mod shapes;
 

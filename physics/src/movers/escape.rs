@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::slide::{Slide, Touches};
+use super::slide::Slide;
+use super::touches::Touches;
 use crate::geometry::{Gap, Placed, Sweep};
 use crate::scene::Piece;
 

@@ -6,10 +6,12 @@
 //! Invariant: a mover sees the others where the tick found them, and what they mean to do, never what they did. So
 //! the outcome does not depend on how the work is split.
 
+mod casts;
 mod escape;
 mod plan;
 mod slide;
 mod surroundings;
+mod touches;
 
 use glam::Vec2;
 use sente_jobs::Jobs;

@@ -72,7 +72,7 @@ impl Movers {
             if body.is_dynamic() && !body.is_changed {
                 continue;
             }
-            let moved_by = body.settled.map_or(Vec2::ZERO, |(pos, _)| body.pos - pos);
+            let moved_by = body.settled_pos.map_or(Vec2::ZERO, |pos| body.pos - pos);
             if !body.is_dynamic() {
                 let step = body.vel_px_s / RATE;
                 body.travel = glide(moved_by) + step;

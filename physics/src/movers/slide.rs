@@ -6,12 +6,12 @@
 use glam::Vec2;
 use sente_kernel::{Aabb, Row};
 
-use super::plan::RATE;
+use super::casts::Leg;
 use super::surroundings::{Nearby, Surroundings};
+use super::touches::Touches;
 use super::{LIP_PX, Outcome};
 use crate::contacts::{IMPACT_PX_S, Pair};
-use crate::geometry::{Placed, Sweep, Toi, slop_at};
-use crate::queries::First;
+use crate::geometry::{Placed, Toi, slop_at};
 use crate::scene::{Piece, Scene};
 use crate::{Collider, Footing};
 
@@ -21,15 +21,6 @@ const MAX_GATHERED_PX: f32 = 48.0;
 /// How far a walker follows a floor that falls away, for each pixel that it goes.
 const MAX_DESCENT: f32 = 2.0;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Leg {
-    /// The mover's own motion from its start, which is compared with what the others mean to do.
-    First,
-    Later,
-    /// Carried or pushed: other movers do not count.
-    Shoved,
-}
-
 pub(super) struct Slide<'a, 's> {
     pub around: Surroundings<'a, 's>,
     pub body: &'a Collider,
@@ -37,19 +28,7 @@ pub(super) struct Slide<'a, 's> {
     pub up: Vec2,
     pub slop: f32,
     vel_px_s: Vec2,
-    footing: Option<Footing>,
-}
-
-/// One mover's contacts, at the end of its chunk's list.
-pub(super) struct Touches<'s> {
-    list: &'s mut Vec<Pair>,
-    first: usize,
-}
-
-/// Whether a platform is ahead of a mover only because it has just gone right through it.
-fn has_overtaken(piece: &Piece, shape: &Placed, normal: Vec2) -> bool {
-    let travel = piece.body.map_or(Vec2::ZERO, |platform| platform.travel);
-    travel.dot(normal) < 0.0 && shape.gap(&piece.placed.moved(-travel)).normal.dot(normal) < 0.0
+    pub footing: Option<Footing>,
 }
 
 impl<'a, 's> Slide<'a, 's> {
@@ -79,7 +58,7 @@ impl<'a, 's> Slide<'a, 's> {
                 is_buried: false,
             };
         }
-        let touches = &mut Touches { first: touches.len(), list: touches };
+        let touches = &mut Touches::after(touches);
         self.shove(carry);
         let is_buried = !self.leave_overlaps(touches);
         if is_buried {
@@ -102,56 +81,6 @@ impl<'a, 's> Slide<'a, 's> {
         }
         let bounds = self.shape().bounds;
         Aabb { min: bounds.min + from, max: bounds.max + to }
-    }
-
-    /// The first thing that stops a motion from `from`.
-    #[inline]
-    pub fn cast(&self, from: Vec2, delta: Vec2, leg: Leg) -> Option<(Toi, Piece<'a>)> {
-        let (shape, mut first) = (self.body.form.at(from), First::default());
-        self.around.visit(shape.bounds, delta, |corridor, piece| {
-            if let Some(toi) =
-                self.time_of_impact(&shape, delta, piece, leg).filter(|toi| piece.is_solid_towards(toi.normal))
-            {
-                first.offer(corridor, toi, piece);
-            }
-        });
-        first.0
-    }
-
-    #[inline]
-    fn time_of_impact(&self, shape: &Placed, delta: Vec2, piece: &Piece, leg: Leg) -> Option<Toi> {
-        let sweep = |delta| shape.sweep(delta, &piece.placed, self.slop);
-        let mover = piece.mover();
-        let relative =
-            mover.filter(|other| leg == Leg::First && other.intent != Vec2::ZERO).map(|other| delta - other.intent);
-        if mover.is_some() && leg == Leg::Shoved {
-            return None;
-        } else if mover.is_some() && self.body.is_projectile() {
-            return sweep(relative.unwrap_or(delta)).hit();
-        }
-        let standing = match sweep(delta) {
-            Sweep::Miss => None,
-            Sweep::Hit(toi) if leg == Leg::Shoved && has_overtaken(piece, shape, toi.normal) => None,
-            Sweep::Hit(toi) => Some(toi),
-            Sweep::Inside => {
-                // It may not go deeper into a mover, nor through a one-way floor that it has walked onto a lip of.
-                let gap = self.gap_from(shape, piece);
-                let holds =
-                    if piece.is_one_way() { self.footing.is_some() && gap.px > -LIP_PX } else { mover.is_some() };
-                return (holds && delta.dot(gap.normal) < -1e-4).then_some(Toi {
-                    t: 0.0,
-                    deep_t: 0.0,
-                    normal: gap.normal,
-                });
-            }
-        };
-        // Two that close in on each other both stop where they meet. One that flees may yet be stopped, so it counts
-        // as standing.
-        let meeting = relative.and_then(|relative| sweep(relative).hit()).filter(|toi| delta.dot(toi.normal) < 0.0);
-        match (standing, meeting) {
-            (Some(standing), Some(meeting)) if meeting.deep_t < standing.deep_t => Some(meeting),
-            _ => standing.or(meeting),
-        }
     }
 
     /// Goes as far along `delta` as a hit allows.
@@ -306,60 +235,5 @@ impl<'a, 's> Slide<'a, 's> {
             }
             None => (self.footing, self.vel_px_s) = (None, self.level(self.vel_px_s)),
         }
-    }
-
-    /// Notes a contact, unless it is noted already.
-    #[inline]
-    pub fn touch(&self, touches: &mut Touches, piece: &Piece, normal: Vec2, t: f32) {
-        let mut pair = Pair::solid(self.around.row, self.body, piece, normal);
-        if touches.list[touches.first..].iter().all(|noted| noted.key != pair.key) {
-            let ours = if self.body.footing.is_some() { self.body.intent * RATE } else { self.body.vel_px_s };
-            let theirs = piece.body.map_or(Vec2::ZERO, |other| other.carry + other.intent + other.travel) * RATE;
-            pair.speed_px_s = (theirs - ours - self.body.carry * RATE).dot(normal).max(0.0);
-            (pair.point, pair.t) = (self.shape().contact_point(&piece.placed, normal), t);
-            touches.list.push(pair);
-        }
-    }
-
-    /// Notes what the mover ends up against without having run into it, and the sleepers that its going disturbs.
-    #[inline]
-    fn note_neighbours(&self, touches: &mut Touches, woken: &mut Vec<Row>) {
-        let (shape, start, reach) = (self.shape(), self.body.placed().bounds, Vec2::splat(2.0 * self.slop));
-        let near = shape.bounds.grown(reach);
-        self.around.visit(start.grown(reach), self.pos - self.body.pos, |_, piece| {
-            let is_sleeper = piece.body.is_some_and(|other| other.is_asleep) && self.pos != self.body.pos;
-            if is_sleeper && near.union(&start.grown(reach)).overlaps(&piece.placed.bounds) {
-                woken.push(piece.row);
-            }
-            // A shot's contacts with movers come from its sweep, since they are no longer where it sees them.
-            let is_stale = self.body.is_projectile() && piece.mover().is_some();
-            if is_stale || piece.is_one_way() || !near.overlaps(&piece.placed.bounds) {
-                return;
-            }
-            let gap = shape.gap(&piece.placed);
-            let is_floor = self.footing.is_some_and(|footing| (footing.row, footing.normal) == (piece.row, gap.normal));
-            // Corners that only graze are not a contact.
-            if !is_floor
-                && gap.px <= reach.x
-                && !matches!(shape.sweep(-gap.normal * reach, &piece.placed, self.slop), Sweep::Miss)
-            {
-                self.touch(touches, piece, gap.normal, 1.0);
-            }
-        });
-    }
-
-    /// Whether a sleeper is still clear of the tiles, and still has those that it stood on.
-    pub fn rests_on_tiles(self) -> bool {
-        let (shape, mut is_clear) = (self.shape(), true);
-        self.around.visit(shape.bounds, Vec2::ZERO, |_, piece| {
-            is_clear &= piece.body.is_some() || piece.is_one_way() || !shape.overlaps(&piece.placed, self.slop);
-        });
-        let scene = self.around.scene;
-        let on_tiles = self.footing.filter(|footing| scene.colliders.body(footing.row).is_none());
-        is_clear
-            && on_tiles.is_none_or(|footing| {
-                scene.tiles.find(footing.row).is_some_and(|map| map.pos == footing.anchor)
-                    && self.cast(self.pos, -self.up * LIP_PX, Leg::Shoved).is_some()
-            })
     }
 }

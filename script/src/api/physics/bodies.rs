@@ -56,7 +56,9 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     attribute(
         "group",
         |host, row| Ok(filter(host, row).group.into()),
-        |host, row, value| number(value, "group").and_then(|group| host.edit_collider(row, |body| body.filter.group = group as i32)),
+        |host, row, value| {
+            number(value, "group").and_then(|group| host.edit_collider(row, |body| body.filter.group = group as i32))
+        },
     );
 
     // These also stay in `node.attrs`, where games read them.
@@ -76,7 +78,13 @@ pub(super) fn keep_in_attrs(host: &mut Host, row: Row, name: &str, value: &Value
     host.set_by(&attrs, Value::string(name)?, value.clone())
 }
 
-fn set_material(host: &mut Host, row: Row, name: &str, value: &Value, field: fn(&mut Collider) -> &mut f32) -> Result<()> {
+fn set_material(
+    host: &mut Host,
+    row: Row,
+    name: &str,
+    value: &Value,
+    field: fn(&mut Collider) -> &mut f32,
+) -> Result<()> {
     let amount = coordinate(value, name)?;
     if amount < 0.0 {
         return Err(error!(BadNumber, "{name} cannot be negative").into());
@@ -108,7 +116,10 @@ fn kind_from(value: &Value) -> Result<Option<BodyKind>> {
     match named {
         Some((_, kind)) => Ok(Some(kind)),
         None if value.is_nullish() || value.as_bool() == Some(false) => Ok(None),
-        None => Err(error!(BadArgument, "a body is 'dynamic', 'static', 'kinematic' or null, not {}", describe(value)).into()),
+        None => {
+            Err(error!(BadArgument, "a body is 'dynamic', 'static', 'kinematic' or null, not {}", describe(value))
+                .into())
+        }
     }
 }
 
@@ -194,7 +205,9 @@ fn shape(host: &mut Host, call: &Call) -> Result {
             Shape::Capsule { .. } => "capsule",
             Shape::Polygon(_) => "polygon",
         };
-        return Value::string(host.read_first(call, |host, row| host.world.physics.colliders.get(row).map_or("box", name))?);
+        return Value::string(
+            host.read_first(call, |host, row| host.world.physics.colliders.get(row).map_or("box", name))?,
+        );
     }
     let shape = shape_from(host, &call[0], &call[1])?;
     edit_each(host, call, |collider| collider.shape = shape.clone())
@@ -204,7 +217,9 @@ fn one_way(host: &mut Host, call: &Call) -> Result {
     let face = match call[1].is_nullish() {
         true => Vec2::NEG_Y,
         // Rounding is dropped, so that a quarter turn is exactly one.
-        false => Rotation::from_angle(coordinate(&call[1], "the angle")?).apply(Vec2::X).map(|v| if v.abs() < 1e-6 { 0.0 } else { v }),
+        false => Rotation::from_angle(coordinate(&call[1], "the angle")?)
+            .apply(Vec2::X)
+            .map(|v| if v.abs() < 1e-6 { 0.0 } else { v }),
     };
     edit_each(host, call, |collider| collider.one_way = call[0].is_truthy_or(true).then_some(face))
 }
@@ -253,7 +268,9 @@ fn bits_method(host: &mut Host, call: &Call, field: fn(&mut Filter) -> &mut u32)
 fn collides_with(host: &mut Host, call: &Call) -> Result {
     if call.args.len() > 1 {
         let (bits, is_on) = (bits(host, &call[0])?, call[1].is_truthy());
-        return edit_each(host, call, |body| body.filter.mask = if is_on { body.filter.mask | bits } else { body.filter.mask & !bits });
+        return edit_each(host, call, |body| {
+            body.filter.mask = if is_on { body.filter.mask | bits } else { body.filter.mask & !bits }
+        });
     }
     let (others, this) = (host.selection(&call[0])?, Selection::this(call)?);
     let pair = host.first_quietly(&this).zip(host.first_quietly(&others));

@@ -14,7 +14,8 @@ const DEFAULT_JUMP_CUT: f32 = 0.35;
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
     api.methods(&[("controls", controls), ("externalVelocity", external_velocity)])?;
-    let set = |host: &mut Host, row, value: &Value| controls_from(host, value).and_then(|controls| set(host, row, controls));
+    let set =
+        |host: &mut Host, row, value: &Value| controls_from(host, value).and_then(|controls| set(host, row, controls));
     api.attribute("controls", Attribute { get: None, set });
     api.at(Moment::BeforeTickJobs, read_jump_forces);
     api.at(Moment::AfterTickJobs, report);
@@ -39,10 +40,11 @@ fn controls_from(host: &mut Host, given: &Value) -> Result<Option<Controls>> {
     }
     let options = if given.is_object() { given } else { &Value::NULL };
     let axis = if given.is_string() { given.clone() } else { host.get(options, atom!("axis"))? };
-    let mut amount = |name: &str, default: f32| match coordinate_or(&host.get_by(options, Value::string(name)?)?, name, default)? {
-        ..0.0 => Err(crate::bridge::Throw::from(error!(BadNumber, "{name} cannot be negative"))),
-        amount => Ok(amount),
-    };
+    let mut amount =
+        |name: &str, default: f32| match coordinate_or(&host.get_by(options, Value::string(name)?)?, name, default)? {
+            ..0.0 => Err(crate::bridge::Throw::from(error!(BadNumber, "{name} cannot be negative"))),
+            amount => Ok(amount),
+        };
     let accel_px_s2 = amount("accel", 0.0)?;
     let mut controls = Controls {
         scheme: if axis.is_nullish() { Scheme::Both } else { scheme_from(&axis)? },
@@ -57,7 +59,9 @@ fn controls_from(host: &mut Host, given: &Value) -> Result<Option<Controls>> {
         ..Controls::default()
     };
     let (air_jumps, cut) = (host.get(options, atom!("airJump"))?, host.get(options, atom!("jumpCut"))?);
-    controls.n_air_jumps = air_jumps.as_bool().map_or_else(|| coordinate_or(&air_jumps, "airJump", 0.0).map(|n| n as u32), |is_on| Ok(is_on.into()))?;
+    controls.n_air_jumps = air_jumps
+        .as_bool()
+        .map_or_else(|| coordinate_or(&air_jumps, "airJump", 0.0).map(|n| n as u32), |is_on| Ok(is_on.into()))?;
     controls.jump_cut = match cut.as_bool() {
         _ if !cut.is_truthy() => 1.0,
         Some(_) => DEFAULT_JUMP_CUT,
@@ -66,7 +70,8 @@ fn controls_from(host: &mut Host, given: &Value) -> Result<Option<Controls>> {
     if !host.get(options, atom!("dropThrough"))?.is_truthy_or(true) {
         controls.drop_ms = None;
     }
-    controls.jump = [key_names(host, options, atom!("jump"), &["space"])?, key_names(host, options, atom!("up"), &["w"])?].concat();
+    controls.jump =
+        [key_names(host, options, atom!("jump"), &["space"])?, key_names(host, options, atom!("up"), &["w"])?].concat();
     controls.fire = key_names(host, options, atom!("fire"), &[])?;
     controls.drop = key_names(host, options, atom!("drop"), &[])?;
     Ok(Some(controls))
@@ -98,7 +103,8 @@ fn external_velocity(host: &mut Host, call: &Call) -> Result {
     if call.args.is_empty() {
         let shove = host.read_first(call, |host, row| host.world.physics.controllers.shoves.get(row).copied())?;
         let Some(Shove { vel_px_s, duration_ms, left_ms }) = shove else { return Ok(Value::NULL) };
-        let fields = [(atom!("x"), vel_px_s.x), (atom!("y"), vel_px_s.y), (atom!("ms"), duration_ms), (atom!("left"), left_ms)];
+        let fields =
+            [(atom!("x"), vel_px_s.x), (atom!("y"), vel_px_s.y), (atom!("ms"), duration_ms), (atom!("left"), left_ms)];
         return Value::object(fields.map(|(key, number)| (key, number.into())));
     }
     let vel_px_s = Vec2::new(coordinate(&call[0], "vx")?, coordinate_or(&call[1], "vy", 0.0)?);

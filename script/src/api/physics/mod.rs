@@ -18,14 +18,22 @@ use crate::host::{Api, Host, Tag};
 pub(super) fn install(api: &mut Api) -> Result<()> {
     let stats = |hp, speed, team| Stats { hp, max_hp: hp, speed, team, ..Stats::default() };
     let create = Some(make_walker as _);
-    for (name, stats) in [("player", stats(100.0, 250.0, 0.0)), ("enemy", stats(30.0, 90.0, 2.0)), ("npc", stats(40.0, 70.0, 3.0))] {
+    for (name, stats) in
+        [("player", stats(100.0, 250.0, 0.0)), ("enemy", stats(30.0, 90.0, 2.0)), ("npc", stats(40.0, 70.0, 3.0))]
+    {
         api.tag(Tag { name, size: Vec2::new(28.0, 40.0), stats, create, ..Tag::PLAIN });
     }
     let color = |text| Color::parse(text).expect("a well-formed colour");
     let (shot, zone) = (Vec2::splat(6.0), Vec2::splat(100.0));
     api.tag(Tag { name: "bullet", size: shot, stats: stats(1.0, 0.0, 0.0), create: Some(make_bullet), ..Tag::PLAIN });
     api.tag(Tag { name: "wall", color: color("#555555"), create: Some(make_wall), ..Tag::PLAIN });
-    api.tag(Tag { name: "trigger", size: zone, color: color("#00ff0033"), create: Some(zones::make_zone), ..Tag::PLAIN });
+    api.tag(Tag {
+        name: "trigger",
+        size: zone,
+        color: color("#00ff0033"),
+        create: Some(zones::make_zone),
+        ..Tag::PLAIN
+    });
     api.tag(Tag { name: "area", size: zone, figure: Figure::Nothing, ..Tag::PLAIN });
 
     api.functions(

@@ -59,7 +59,9 @@ fn push(host: &mut Host, call: &Call, factor: f32) -> Result {
 }
 
 fn mass(host: &mut Host, call: &Call) -> Result {
-    Ok(host.read_first(call, |host, row| host.world.physics.mass_kg(&mut host.world.core.nodes, &host.jobs, row))?.into())
+    Ok(host
+        .read_first(call, |host, row| host.world.physics.mass_kg(&mut host.world.core.nodes, &host.jobs, row))?
+        .into())
 }
 
 fn can_move(host: &Host, row: Row) -> bool {
@@ -94,7 +96,9 @@ fn wake(host: &mut Host, call: &Call) -> Result {
 }
 
 fn sleeping(host: &mut Host, call: &Call) -> Result {
-    Ok(host.read_first(call, |host, row| host.world.physics.is_asleep(&mut host.world.core.nodes, &host.jobs, row))?.into())
+    Ok(host
+        .read_first(call, |host, row| host.world.physics.is_asleep(&mut host.world.core.nodes, &host.jobs, row))?
+        .into())
 }
 
 pub(super) fn announce_jump(host: &mut Host, row: Row, speed_px_s: f32) -> Result<()> {
@@ -122,7 +126,10 @@ fn move_towards(host: &mut Host, call: &Call) -> Result {
         }
         // Neither way overshoots, or a fast node would swing about its target for ever.
         if can_move(host, row) {
-            host.world.physics.colliders.set_velocity(row, direction * speed_px_s.min(distance_px * TICKS_PER_S as f32));
+            host.world
+                .physics
+                .colliders
+                .set_velocity(row, direction * speed_px_s.min(distance_px * TICKS_PER_S as f32));
         } else {
             let motion = host.motion(row);
             host.world.core.nodes.set_pos(row, pos + direction * (speed_px_s * dt_s).min(distance_px), motion);

@@ -28,7 +28,9 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     api.methods(&[("rayTo", ray_to), ("sweepTo", sweep_to)])?;
     api.internal(&[
         ("castRays", |host, call| run_batch(host, call, Probe::Ray)),
-        ("castShapes", |host, call| form_from(host, &call[2]).and_then(|form| run_batch(host, call, Probe::Shape(&form)))),
+        ("castShapes", |host, call| {
+            form_from(host, &call[2]).and_then(|form| run_batch(host, call, Probe::Shape(&form)))
+        }),
         ("overlapBoxes", |host, call| run_batch(host, call, Probe::Box)),
         ("nodeOfBody", node_of_body),
     ])
@@ -64,8 +66,13 @@ impl Options {
     fn ignore(&mut self, host: &mut Host, nodes: &Value) -> Result<()> {
         let symbols = &host.world.core.nodes.names.symbols;
         let group = nodes.as_text().and_then(|selector| {
-            let (name, group) = selector.strip_prefix('.').map_or((&*selector, Group::Tag as fn(_) -> _), |class| (class, Group::Class));
-            symbols.find(name).filter(|_| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))).map(group)
+            let (name, group) = selector
+                .strip_prefix('.')
+                .map_or((&*selector, Group::Tag as fn(_) -> _), |class| (class, Group::Class));
+            symbols
+                .find(name)
+                .filter(|_| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte)))
+                .map(group)
         });
         if group.is_some() {
             self.ignored_group = group;
@@ -84,8 +91,10 @@ impl Options {
     #[inline]
     fn run<T>(&self, world: &mut crate::World, jobs: &Jobs, query: impl FnOnce(Scene, &Nodes, &Search) -> T) -> T {
         let (scene, nodes) = world.physics.scene(&mut world.core, jobs);
-        let is_ignored =
-            |row| self.ignored.binary_search(&row).is_ok() || self.ignored_group.is_some_and(|group| nodes.names.is_in(row, group));
+        let is_ignored = |row| {
+            self.ignored.binary_search(&row).is_ok()
+                || self.ignored_group.is_some_and(|group| nodes.names.is_in(row, group))
+        };
         let ignores_any = !self.ignored.is_empty() || self.ignored_group.is_some();
         let is_ignored = ignores_any.then_some(&is_ignored as _);
         query(scene, nodes, &Search { mask: self.mask, finds_sensors: self.finds_sensors, is_ignored })
@@ -98,7 +107,9 @@ fn ends<'a>(host: &mut Host, call: &'a Call) -> Result<(Vec2, Vec2, &'a Value)> 
     if call[0].as_f64().is_none() {
         return Ok((host.point(&call[0])?, host.point(&call[1])?, &call[2]));
     }
-    let point = |first: usize| Ok::<_, crate::bridge::Throw>(Vec2::new(coordinate(&call[first], "x")?, coordinate(&call[first + 1], "y")?));
+    let point = |first: usize| {
+        Ok::<_, crate::bridge::Throw>(Vec2::new(coordinate(&call[first], "x")?, coordinate(&call[first + 1], "y")?))
+    };
     Ok((point(0)?, point(2)?, &call[4]))
 }
 
@@ -167,7 +178,8 @@ fn form_from(host: &mut Host, options: &Value) -> Result<Form> {
     let (w, h) = (side(atom!("w"), atom!("halfW"))?, side(atom!("h"), atom!("halfH"))?);
     let (name, radius) = (host.get(options, atom!("shape"))?, host.get(options, atom!("radius"))?);
     let capsule = host.get(options, atom!("capsule"))?;
-    let diameter = (!radius.is_nullish()).then(|| extent(&radius, "the radius")).transpose()?.map(|radius| 2.0 * radius);
+    let diameter =
+        (!radius.is_nullish()).then(|| extent(&radius, "the radius")).transpose()?.map(|radius| 2.0 * radius);
     let mut size = Vec2::new(w.or(diameter).unwrap_or(32.0), h.or(diameter).unwrap_or(32.0));
     let shape = if !capsule.is_nullish() {
         let radius = extent(&host.get_by(&capsule, 0.into())?, "the capsule's radius")?;
@@ -192,7 +204,11 @@ fn cast_shape(host: &mut Host, call: &Call) -> Result {
 }
 
 /// Runs a query from the first node to a target, with that node ignored.
-fn query_from_node(host: &mut Host, call: &Call, query: fn(Scene, &Nodes, Row, Vec2, &Search) -> Option<Hit>) -> Result {
+fn query_from_node(
+    host: &mut Host,
+    call: &Call,
+    query: fn(Scene, &Nodes, Row, Vec2, &Search) -> Option<Hit>,
+) -> Result {
     let Some(row) = host.first(call)? else { return Ok(Value::NULL) };
     let (to, mut options) = (host.point(&call[0])?, Options::read(host, &call[1], false)?);
     options.ignore_row(row);
@@ -215,7 +231,9 @@ fn bodies_in(host: &mut Host, call: &Call, size: Vec2, options: &Value) -> Resul
     let options = Options::read(host, options, true)?;
     host.with_list(|host, found: &mut Vec<NodeId>| {
         options.run(&mut host.world, &host.jobs, |scene, nodes, search| {
-            scene.visit_overlapping(Aabb::around(center, size.abs() * 0.5), search, |_, row| found.push(nodes.slots.id(row)));
+            scene.visit_overlapping(Aabb::around(center, size.abs() * 0.5), search, |_, row| {
+                found.push(nodes.slots.id(row))
+            });
             found.sort_unstable_by_key(|id| nodes.slots.uid(id.row));
         });
         host.wrap_all(found)
@@ -228,8 +246,9 @@ fn run_batch(host: &mut Host, call: &Call, probe: Probe) -> Result {
     let (world, jobs) = (&mut host.world, &host.jobs);
     let n_hits = call[0].map_elements(&call[1], |queries: &[f32], results: &mut [f32]| {
         let (queries, results) = (queries.as_chunks().0, results.as_chunks_mut::<HIT_STRIDE>().0);
-        (results.len() >= queries.len())
-            .then(|| options.run(world, jobs, |scene, _, search| scene.run_batch(probe, queries, search, results, jobs)))
+        (results.len() >= queries.len()).then(|| {
+            options.run(world, jobs, |scene, _, search| scene.run_batch(probe, queries, search, results, jobs))
+        })
     });
     let n_hits = n_hits.flatten().ok_or_else(|| error!(BadArgument, "the results need a Float32Array of their own"))?;
     Ok(n_hits?.into())

@@ -64,7 +64,10 @@ impl Members {
     }
 
     fn contains(&self, id: NodeId) -> bool {
-        self.0[self.0.partition_point(|member| member.row < id.row)..].iter().take_while(|member| member.row == id.row).any(|&member| member == id)
+        self.0[self.0.partition_point(|member| member.row < id.row)..]
+            .iter()
+            .take_while(|member| member.row == id.row)
+            .any(|&member| member == id)
     }
 }
 
@@ -84,7 +87,9 @@ pub(super) fn make_zone(host: &mut Host, row: Row, _: &Value) -> Result<()> {
 /// Works out again whether the node is a zone, and gives that.
 fn refresh_zone(host: &mut Host, row: Row) -> Result<bool> {
     let (names, attrs) = (&host.world.core.nodes.names, host.objects.of(row).attrs.clone());
-    let is_zone = names.tag_name(row) == "trigger" || names.has_class(row, "trigger") || host.get(&attrs, atom!("trigger"))?.is_truthy();
+    let is_zone = names.tag_name(row) == "trigger"
+        || names.has_class(row, "trigger")
+        || host.get(&attrs, atom!("trigger"))?.is_truthy();
     if is_zone != read(host, row, |collider| collider.is_zone) {
         host.edit_collider(row, |collider| collider.is_zone = is_zone)?;
     }
@@ -129,7 +134,8 @@ fn prepare(host: &mut Host) -> Result<()> {
     adopt_class_zones(host)?;
     let State { detects, summary, .. } = host.state();
     let summarize = || {
-        let selector = |detect: &Detect| if let Detect::Nodes(selector, _) = detect { Some(selector.clone()) } else { None };
+        let selector =
+            |detect: &Detect| if let Detect::Nodes(selector, _) = detect { Some(selector.clone()) } else { None };
         let selectors = detects.values().iter().filter_map(selector).filter(|selector| !selector.is_empty());
         Rc::new((selectors.collect(), detects.values().iter().any(|detect| matches!(detect, Detect::Test(_)))))
     };
@@ -149,7 +155,9 @@ fn counts(host: &mut Host, Visit { zone, target, .. }: Visit) -> Result<bool> {
     }
     Ok(match host.state::<State>().detects.get(zone).cloned() {
         None => host.world.physics.colliders.body(target).is_some() || host.world.physics.contacts.has_left(target),
-        Some(Detect::Nodes(selector, members)) => members.contains(id) || (!selector.is_empty() && host.matches(&selector, target)?),
+        Some(Detect::Nodes(selector, members)) => {
+            members.contains(id) || (!selector.is_empty() && host.matches(&selector, target)?)
+        }
         Some(Detect::Test(test)) => {
             let node = host.raw_node(id)?;
             host.run(&test, &Value::UNDEFINED, &[node]).is_some_and(|verdict| verdict.is_truthy())
@@ -169,7 +177,9 @@ fn deliver(host: &mut Host) -> Result<()> {
     crossings.extend_from_slice(host.world.physics.contacts.zones.decide());
     for Crossing { visit, is_entering } in crossings.drain(..) {
         let event = Event::on(visit.zone, if is_entering { "enter" } else { "leave" }).from(Some(visit.target));
-        host.emit(event, |host| Value::object([(atom!("self"), host.wrap(visit.zone)?), (atom!("other"), host.wrap(visit.target)?)]))?;
+        host.emit(event, |host| {
+            Value::object([(atom!("self"), host.wrap(visit.zone)?), (atom!("other"), host.wrap(visit.target)?)])
+        })?;
     }
     host.state::<State>().crossings = crossings;
     fault
@@ -177,7 +187,8 @@ fn deliver(host: &mut Host) -> Result<()> {
 
 fn zones(host: &mut Host, _: &Call) -> Result {
     adopt_class_zones(host)?;
-    let mut rows: Vec<Row> = host.world.physics.colliders.iter().filter(|(_, collider)| collider.is_zone).map(|(row, _)| row).collect();
+    let mut rows: Vec<Row> =
+        host.world.physics.colliders.iter().filter(|(_, collider)| collider.is_zone).map(|(row, _)| row).collect();
     rows.sort_unstable_by_key(|&row| host.world.core.nodes.slots.uid(row));
     let mut zones = Vec::new();
     for row in rows {
@@ -194,7 +205,9 @@ fn visitors(host: &mut Host, call: &Call) -> Result {
     let zone = host.first_quietly(&selection);
     host.with_list(|host, found| {
         let (contacts, slots) = (&host.world.physics.contacts, &host.world.core.nodes.slots);
-        let is_current = |visit: &&Visit| Some(visit.zone) == zone && !contacts.has_left(visit.zone) && !contacts.has_left(visit.target);
+        let is_current = |visit: &&Visit| {
+            Some(visit.zone) == zone && !contacts.has_left(visit.zone) && !contacts.has_left(visit.target)
+        };
         found.extend(contacts.zones.visits().iter().filter(is_current).map(|visit| slots.id(visit.target)));
         host.wrap_all(found)
     })
@@ -216,7 +229,8 @@ fn overlaps(host: &mut Host, call: &Call) -> Result {
     let overlaps_any = |host: &mut Host, others: &[NodeId]| {
         let (nodes, colliders) = (&host.world.core.nodes, &host.world.physics.colliders);
         let Some(row) = this.iter().find_map(|&id| nodes.slots.live_row(id)) else { return Ok(false.into()) };
-        let (own, mut others) = (colliders.plain_box(nodes, row), others.iter().filter_map(|&id| nodes.slots.live_row(id)));
+        let (own, mut others) =
+            (colliders.plain_box(nodes, row), others.iter().filter_map(|&id| nodes.slots.live_row(id)));
         Ok(others.any(|other| other != row && colliders.plain_box(nodes, other).overlaps(&own)).into())
     };
     match call[0].as_text() {

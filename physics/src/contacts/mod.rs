@@ -3,112 +3,22 @@
 //! Invariant: every `Begin` is followed by exactly one `End`, also when a party is removed. Pairs are kept sorted by
 //! the ages of their nodes, so the order of events depends on nothing else.
 
+mod pair;
+
 use glam::Vec2;
 use sente_jobs::{Jobs, Outputs};
 use sente_kernel::Row;
 use serde::{Deserialize, Serialize};
 
-use crate::broad::Roles;
+pub(crate) use self::pair::{Pair, Part};
 use crate::colliders::{Colliders, limited};
 use crate::rows::RowSet;
-use crate::scene::{Piece, Scene};
+use crate::scene::Scene;
 use crate::zones::Zones;
-use crate::{BodyKind, Collider, sensors};
+use crate::{BodyKind, sensors};
 
 /// A contact that begins faster than this is an impact, and may bounce.
 pub(crate) const IMPACT_PX_S: f32 = 32.0;
-const IDLE_TICKS_TO_SLEEP: u8 = 30;
-
-/// Two nodes can be in contact in several ways at once. A map's floor and its wall are separate contacts.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Part {
-    Body,
-    Floor,
-    Ceiling,
-    LeftWall,
-    RightWall,
-    Sensor,
-    Zone,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Pair {
-    /// The newer node's uid, then the older's with the part in its lowest byte.
-    pub key: (u64, u64),
-    /// The one that found the contact and the other; or a zone and its target.
-    pub rows: [Row; 2],
-    pub point: Vec2,
-    /// Towards the first row. Zero for an overlap.
-    pub normal: Vec2,
-    pub speed_px_s: f32,
-    /// When in the tick it began.
-    pub t: f32,
-    pub is_sensor: bool,
-    /// It began and ended within the tick.
-    pub is_over: bool,
-    pub is_between_movers: bool,
-    pub is_reported: bool,
-    pub reports_stay: bool,
-}
-
-impl Pair {
-    #[inline]
-    pub fn new(rows: [Row; 2], [a, b]: [u64; 2], part: Part) -> Self {
-        Self {
-            key: (a.max(b), a.min(b) << 8 | part as u64),
-            rows,
-            point: Vec2::ZERO,
-            normal: Vec2::ZERO,
-            speed_px_s: 0.0,
-            t: 0.0,
-            is_sensor: false,
-            is_over: false,
-            is_between_movers: false,
-            is_reported: false,
-            reports_stay: false,
-        }
-    }
-
-    #[inline]
-    fn between(row: Row, body: &Collider, piece: &Piece, part: Part) -> Self {
-        Self {
-            is_sensor: body.is_sensor || piece.is_sensor,
-            is_reported: body.wants_contacts() || piece.body.map_or(piece.is_sensor, Collider::wants_contacts),
-            reports_stay: body.reports_stay || piece.body.is_some_and(|other| other.reports_stay),
-            ..Self::new([row, piece.row], [body.uid, piece.uid], part)
-        }
-    }
-
-    #[inline]
-    pub fn solid(row: Row, body: &Collider, piece: &Piece, normal: Vec2) -> Self {
-        let part = match normal.y {
-            _ if piece.body.is_some() => Part::Body,
-            ..=-0.5 => Part::Floor,
-            0.5.. => Part::Ceiling,
-            _ if normal.x > 0.0 => Part::LeftWall,
-            _ => Part::RightWall,
-        };
-        Self { normal, is_between_movers: piece.mover().is_some(), ..Self::between(row, body, piece, part) }
-    }
-
-    pub fn sensed(row: Row, body: &Collider, piece: &Piece) -> Self {
-        Self::between(row, body, piece, Part::Sensor)
-    }
-
-    fn is(&self, part: Part) -> bool {
-        self.key.1 as u8 == part as u8
-    }
-
-    /// Whether nobody looked for this pair on this tick, so that its absence says nothing.
-    fn was_left_alone(&self, colliders: &Colliders) -> bool {
-        if self.is(Part::Sensor) || self.is(Part::Zone) {
-            return self.rows.iter().all(|&row| !colliders.active.contains(row));
-        }
-        let parties = self.rows.map(|row| colliders.get(row));
-        parties.iter().flatten().all(|body| !body.was_simulated)
-            && parties.iter().flatten().any(|body| body.is_dynamic())
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -271,7 +181,7 @@ impl Contacts {
         found.clear();
         reserve_for(found, n_pairs);
         removed.clear();
-        active.iter().for_each(|&row| end_tick(colliders, row));
+        active.iter().for_each(|&row| colliders.end_tick(row));
     }
 }
 
@@ -289,36 +199,5 @@ fn exchange_momentum(colliders: &mut Colliders, pair: &Pair) {
         if let Some(body) = colliders.wake_mut(row) {
             body.vel_px_s = limited(body.vel_px_s + change * share);
         }
-    }
-}
-
-#[inline]
-fn end_tick(colliders: &mut Colliders, row: Row) {
-    let body = colliders.table.get_mut(row).expect("an active row has a collider");
-    body.settled = Some((body.pos, body.placed().bounds));
-    body.drop_ticks = body.drop_ticks.saturating_sub(1);
-    (body.carry, body.intent, body.travel) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
-    (body.is_changed, body.was_simulated) = (false, false);
-    let is_spinning = body.spin_rad_s != 0.0 && (body.can_spin || !body.is_dynamic());
-    let is_driven = body.kind == Some(BodyKind::Kinematic) && (body.vel_px_s != Vec2::ZERO || is_spinning);
-    let falls_asleep =
-        body.is_moving() && body.idle_ticks >= IDLE_TICKS_TO_SLEEP && !is_spinning && body.drop_ticks == 0;
-    if !is_driven {
-        colliders.driven.remove(row);
-    }
-    if falls_asleep || !(body.is_moving() || is_driven || body.drop_ticks > 0) {
-        colliders.active.remove(row);
-    }
-    if falls_asleep {
-        colliders.put_to_sleep(row, false);
-    }
-}
-
-impl Collider {
-    /// Where a change to it may leave a sleeper unsupported or overlapped.
-    pub(crate) fn disturbs(&self) -> impl Iterator<Item = sente_kernel::Aabb> + use<> {
-        let is_solid = self.roles().intersects(Roles::OBSTACLE | Roles::MOVER);
-        let before = self.settled.filter(|_| !self.is_projectile() && !self.is_zone && !self.is_tracked || is_solid);
-        before.map(|(_, bounds)| bounds).into_iter().chain(is_solid.then(|| self.reach(-self.travel, Vec2::ZERO)))
     }
 }
