@@ -71,7 +71,8 @@ pub struct Hull {
 #[derive(Clone, Debug, Default)]
 pub struct Form {
     pub bounds: Aabb,
-    /// None for an unrotated box.
+    /// False for an unrotated box, which may still hold a hull's memory.
+    is_hull: bool,
     hull: Option<Box<Hull>>,
 }
 
@@ -88,7 +89,7 @@ impl Form {
         form.set_hull(points, 0.0, Rotation::IDENTITY);
         let Aabb { min, max } = form.bounds;
         if points.len() == 4 && points.iter().all(|point| (point.cmpeq(min) | point.cmpeq(max)).all()) {
-            form.hull = None;
+            (form.is_hull, form.hull) = (false, None);
         }
         form
     }
@@ -97,7 +98,7 @@ impl Form {
     pub fn set(&mut self, shape: &Shape, size: Vec2, rotation: Rotation) {
         let half = (size * 0.5).max(Vec2::splat(MIN_HALF_PX));
         match shape {
-            Shape::Box if rotation.sin == 0.0 && self.hull.is_none() => self.bounds = Aabb::around(Vec2::ZERO, half),
+            Shape::Box if rotation.sin == 0.0 => (self.bounds, self.is_hull) = (Aabb::around(Vec2::ZERO, half), false),
             Shape::Box => self.set_hull(&[-half, half.with_y(-half.y), half, half.with_x(-half.x)], 0.0, rotation),
             Shape::Circle => self.set_hull(&[Vec2::ZERO], half.min_element(), rotation),
             Shape::Capsule { radius } => {
@@ -108,16 +109,13 @@ impl Form {
             }
             Shape::Polygon(points) => self.set_hull(points, 0.0, rotation),
         }
-        if *shape == Shape::Box && rotation.sin == 0.0 {
-            self.hull = None;
-        }
     }
 
     fn set_hull(&mut self, points: &[Vec2], radius: f32, rotation: Rotation) {
         let hull = self.hull.get_or_insert_default();
         let turned = points.iter().map(|&point| rotation.apply(point));
         let core = turned.clone().fold(Aabb::EMPTY, |bounds, point| bounds.union(&Aabb::spanning(point, point)));
-        self.bounds = core.grown(Vec2::splat(radius));
+        (self.bounds, self.is_hull) = (core.grown(Vec2::splat(radius)), true);
         hull.radius = radius;
         hull.points.clear();
         hull.points.extend(turned.map(|point| point - self.bounds.min));
@@ -128,7 +126,7 @@ impl Form {
     }
 
     pub fn area(&self) -> f32 {
-        let Some(Hull { points, radius, .. }) = self.hull.as_deref() else {
+        let Some(Hull { points, radius, .. }) = self.at(Vec2::ZERO).hull else {
             return self.bounds.size().element_product();
         };
         let perimeter: f32 = edges(points).map(|(from, to)| from.distance(to)).sum();
@@ -137,7 +135,7 @@ impl Form {
 
     #[inline]
     pub fn at(&self, pos: Vec2) -> Placed<'_> {
-        Placed { bounds: self.bounds, hull: self.hull.as_deref() }.moved(pos)
+        Placed { bounds: self.bounds, hull: self.hull.as_deref().filter(|_| self.is_hull) }.moved(pos)
     }
 }
 

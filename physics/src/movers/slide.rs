@@ -59,6 +59,12 @@ impl<'a, 's> Slide<'a, 's> {
             };
         }
         let touches = &mut Touches::after(touches);
+        if let Some(floor) = self.around.only().filter(|floor| self.is_strolling_on(floor)) {
+            self.pos += intent;
+            self.stand_on(Vec2::NEG_Y, &floor);
+            self.touch(touches, &floor, Vec2::NEG_Y, 1.0);
+            return Outcome { pos: self.pos, vel_px_s: self.vel_px_s, footing: self.footing, is_buried: false };
+        }
         self.shove(carry);
         let is_buried = !self.leave_overlaps(touches);
         if is_buried {
@@ -68,6 +74,20 @@ impl<'a, 's> Slide<'a, 's> {
         }
         self.note_neighbours(touches, woken);
         Outcome { pos: self.pos, vel_px_s: self.vel_px_s, footing: self.footing, is_buried }
+    }
+
+    /// The commonest tick of all, which needs no cast: it ends well within the top of the still box that it began on.
+    #[inline]
+    fn is_strolling_on(&self, floor: &Piece) -> bool {
+        let (own, top) = (self.shape().bounds, floor.placed.bounds);
+        let is_still = self.body.carry == Vec2::ZERO
+            && floor.body.is_none_or(|body| !body.is_dynamic() && body.travel == Vec2::ZERO);
+        self.footing.is_some_and(|footing| (footing.row, footing.normal) == (floor.row, Vec2::NEG_Y))
+            && (self.up, own.max.y) == (Vec2::NEG_Y, top.min.y)
+            && (top.min.x..top.max.x).contains(&(own.center().x + self.body.intent.x))
+            && floor.placed.hull.is_none()
+            && floor.is_solid_towards(Vec2::NEG_Y)
+            && is_still
     }
 
     /// Where the tick is likely to take the mover, with room to feel for what it then touches.

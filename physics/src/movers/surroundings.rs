@@ -62,6 +62,12 @@ impl<'a, 's> Surroundings<'a, 's> {
         is_whole && nearby.is_empty()
     }
 
+    /// What was gathered, if it is just one piece.
+    #[inline]
+    pub fn only(&self) -> Option<Piece<'a>> {
+        (self.nearby.len() == 1 && self.covered != Aabb::EMPTY).then(|| self.nearby[0])
+    }
+
     /// Visits what may block a box that moves by `delta`. Other movers are where their floors take them.
     #[inline]
     pub fn visit(&self, start: Aabb, delta: Vec2, mut visit: impl FnMut(&mut Corridor, &Piece<'a>)) {

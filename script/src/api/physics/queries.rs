@@ -28,9 +28,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     api.methods(&[("rayTo", ray_to), ("sweepTo", sweep_to)])?;
     api.internal(&[
         ("castRays", |host, call| run_batch(host, call, Probe::Ray)),
-        ("castShapes", |host, call| {
-            form_from(host, &call[2]).and_then(|form| run_batch(host, call, Probe::Shape(&form)))
-        }),
+        ("castShapes", |host, call| with_form(host, &call[2], |host, form| run_batch(host, call, Probe::Shape(form)))),
         ("overlapBoxes", |host, call| run_batch(host, call, Probe::Box)),
         ("nodeOfBody", node_of_body),
     ])
@@ -169,7 +167,7 @@ fn raycast_all(host: &mut Host, call: &Call) -> Result {
 }
 
 /// `{w, h}`, `{radius}`, `{capsule: [radius, halfSegment]}` or `{shape, halfW, halfH, points}`; and `angle`.
-fn form_from(host: &mut Host, options: &Value) -> Result<Form> {
+fn with_form(host: &mut Host, options: &Value, query: impl FnOnce(&mut Host, &Form) -> Result) -> Result {
     let mut side = |whole, half| -> Result<Option<f32>> {
         let (whole, half) = (host.get(options, whole)?, host.get(options, half)?);
         let (given, factor) = if whole.is_nullish() { (half, 2.0) } else { (whole, 1.0) };
@@ -193,14 +191,20 @@ fn form_from(host: &mut Host, options: &Value) -> Result<Form> {
         shape_from(host, &name, if points.is_nullish() { &radius } else { &points })?
     };
     let angle = coordinate_or(&host.get(options, atom!("angle"))?, "the angle", 0.0)?;
-    Ok(Form::new(&shape, size, Rotation::from_angle(angle)))
+    let mut form = std::mem::take(host.state::<Form>());
+    form.set(&shape, size, Rotation::from_angle(angle));
+    let result = query(host, &form);
+    *host.state() = form;
+    result
 }
 
 fn cast_shape(host: &mut Host, call: &Call) -> Result {
     let (from, to, options) = ends(host, call)?;
-    let (form, options) = (form_from(host, options)?, Options::read(host, options, false)?);
-    let hit = options.run(&mut host.world, &host.jobs, |scene, _, search| scene.cast_shape(&form, from, to, search));
-    hit_value(host, hit, from, to)
+    with_form(host, options, |host, form| {
+        let options = Options::read(host, options, false)?;
+        let hit = options.run(&mut host.world, &host.jobs, |scene, _, search| scene.cast_shape(form, from, to, search));
+        hit_value(host, hit, from, to)
+    })
 }
 
 /// Runs a query from the first node to a target, with that node ignored.
