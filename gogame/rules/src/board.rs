@@ -76,7 +76,10 @@ impl Board {
 
     /// For the side to play.
     pub fn legal_points(&self) -> PointSet {
-        self.empty_points().iter().filter(|&point| self.is_legal(point)).collect()
+        let empty = if self.is_over() { PointSet::EMPTY } else { self.empty_points() };
+        // A point with a liberty is neither suicide nor a ko, which leaves only superko.
+        let plain = (empty & empty.adjacent()) - self.vacated;
+        plain | (empty - plain).iter().filter(|&point| self.is_legal(point)).collect()
     }
 
     /// Whether a stone of the side to play at `point` brings back the stones of an earlier position, whoever was to

@@ -1,7 +1,8 @@
 //! Suggests dead stones by playing the position out many times. A fixed seed makes the answer repeat.
 
+use crate::point_set::{CENTRE, spread};
 use crate::seki::{is_false_eye, vital_points};
-use crate::{Color, Group, Move, Point, PointSet, Position, Rng};
+use crate::{Action, Color, Group, Move, Point, PointSet, Position, Rng, Setup};
 
 const N_PLAYOUTS: usize = 128;
 /// A chain is dead when the other side ends up with its points more often than this.
@@ -33,59 +34,56 @@ impl Position {
 }
 
 fn play_out(mut position: Position, first: Color, rng: &mut Rng) -> Position {
-    position.set_up(&crate::Setup { to_play: Some(first), ..Default::default() });
+    position.set_up(&Setup { to_play: Some(first), ..Setup::default() });
     let mut open: Vec<Point> = position.empty_points().iter().collect();
     // Several kos can go round for ever.
     for _ in 0..3 * usize::from(position.size()).pow(2) {
-        let before = position;
-        position = reply(&before, rng).or_else(|| any_move(&before, &mut open, rng)).unwrap_or(before);
-        match position.last_move().filter(|_| position.to_play() != before.to_play()).and_then(Move::point) {
-            Some(point) => {
-                open.retain(|&other| other != point);
-                open.extend((position.empty_points() - before.empty_points()).iter());
-            }
-            None if position.play(Move::pass(before.to_play())).is_err() => break,
-            None => {}
+        let chosen = reply(&position, rng).or_else(|| any_point(&position, &mut open, rng));
+        let mv = Move { color: position.to_play(), action: chosen.map_or(Action::Pass, Action::Play) };
+        let Ok(captured) = position.play(mv) else { break };
+        if let Some(index) = open.iter().position(|&point| Some(point) == chosen) {
+            open.swap_remove(index);
         }
+        open.extend(captured.iter());
     }
     position
 }
 
 /// Answers the last move where it stands: takes a chain in atari, saves one, or else plays next to it.
-fn reply(position: &Position, rng: &mut Rng) -> Option<Position> {
-    let last = PointSet::of(position.last_move()?.point()?);
-    let near = last.adjacent();
-    let mut stones = last.iter().chain((near & position.stones(position.to_play())).iter());
-    let urgent = stones.find_map(|stone| {
-        let liberties = position.group_at(stone)?.liberties;
-        sensible_move(position, liberties.first().filter(|_| liberties.len() == 1)?)
-    });
-    urgent.or_else(|| {
+fn reply(position: &Position, rng: &mut Rng) -> Option<Point> {
+    let last = position.last_move()?.point()?;
+    let near = PointSet::of(last).adjacent();
+    let capture = |group: Group| group.liberties.first().filter(|&point| is_sensible(position, point));
+    let save = |group: Group| {
+        let attackers = group.stones.adjacent() & position.stones(group.color.opponent());
+        attackers.iter().filter_map(|stone| position.group_in_atari(stone)).chain([group]).find_map(capture)
+    };
+    let threatened = (near & position.stones(position.to_play())).iter();
+    let urgent = || threatened.filter_map(|stone| position.group_in_atari(stone)).find_map(save);
+    position.group_in_atari(last).and_then(capture).or_else(urgent).or_else(|| {
         let open = near & position.empty_points();
-        let point = open.iter().nth(rng.below(open.len() + 1))?;
-        sensible_move(position, point)
+        open.iter().nth(rng.below(open.len() + 1)).filter(|&point| is_sensible(position, point))
     })
 }
 
-fn any_move(position: &Position, open: &mut [Point], rng: &mut Rng) -> Option<Position> {
+fn any_point(position: &Position, open: &mut [Point], rng: &mut Rng) -> Option<Point> {
     (0..open.len()).find_map(|n_tried| {
         open.swap(n_tried, n_tried + rng.below(open.len() - n_tried));
-        sensible_move(position, open[n_tried])
+        Some(open[n_tried]).filter(|&point| is_sensible(position, point))
     })
 }
 
-/// Plays unless the move is illegal, fills an eye, or is a self-atari other than a sacrifice in a killing shape.
-/// The last is what keeps a seki standing.
-fn sensible_move(position: &Position, point: Point) -> Option<Position> {
-    let color = position.to_play();
-    let (board, own) = (PointSet::board(position.size()), position.stones(color));
-    let is_enclosed = ((PointSet::of(point).adjacent() & board) - own).is_empty();
-    if is_enclosed && !is_false_eye(point, position.stones(color.opponent()), board) {
-        return None;
+/// Not illegal, not in an own eye, and not a self-atari other than a sacrifice in a killing shape. The last is what
+/// keeps a seki standing.
+fn is_sensible(position: &Position, point: Point) -> bool {
+    let (color, size) = (position.to_play(), position.size());
+    let others = PointSet::board_ref(size).window(point) & !position.stones(color).window(point);
+    let is_enclosed = others & spread(CENTRE) == CENTRE;
+    if is_enclosed && !is_false_eye(point, position.stones(color.opponent()), size) {
+        return false;
     }
     let mut next = *position;
-    let captured = next.play(Move::play(color, point)).ok()?;
-    let chain = next.group_at(point)?;
-    let is_sacrifice = || !is_enclosed && vital_points(chain.stones).is_some();
-    (!captured.is_empty() || chain.liberties.len() > 1 || is_sacrifice()).then_some(next)
+    let Ok(captured) = next.play(Move::play(color, point)) else { return false };
+    !captured.is_empty()
+        || next.group_in_atari(point).is_none_or(|chain| !is_enclosed && vital_points(chain.stones).is_some())
 }

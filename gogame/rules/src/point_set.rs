@@ -22,6 +22,16 @@ pub(crate) fn bit_of(point: Point) -> usize {
     usize::from(point.y) * STRIDE + usize::from(point.x)
 }
 
+/// A band of rows that fits in two registers, with the point that it is about at [`CENTRE`].
+pub(crate) type Window = u128;
+pub(crate) const CENTRE: Window = 1 << 64;
+
+/// The members and the points next to them.
+#[inline(always)]
+pub(crate) fn spread(window: Window) -> Window {
+    window | window << 1 | window >> 1 | window << STRIDE | window >> STRIDE
+}
+
 const BOARDS: [PointSet; STRIDE] = {
     let mut boards = [PointSet::EMPTY; STRIDE];
     let mut size = 0;
@@ -43,8 +53,13 @@ impl PointSet {
     /// Every point of a board.
     #[inline]
     pub fn board(size: u8) -> Self {
+        *Self::board_ref(size)
+    }
+
+    #[inline]
+    pub(crate) fn board_ref(size: u8) -> &'static Self {
         static ALL: [PointSet; STRIDE] = BOARDS;
-        ALL[usize::from(size.min(MAX_SIZE))]
+        &ALL[usize::from(size.min(MAX_SIZE))]
     }
 
     /// Empty for a point that is on no board.
@@ -75,7 +90,9 @@ impl PointSet {
 
     #[inline]
     pub fn insert(&mut self, point: Point) {
-        *self |= Self::of(point);
+        if point.is_on(MAX_SIZE) {
+            self.0[bit_of(point) / 64] |= 1 << (bit_of(point) % 64);
+        }
     }
 
     #[inline]
@@ -140,6 +157,15 @@ impl PointSet {
             }
             self |= new;
         }
+    }
+
+    /// The members within about three rows of `centre`, which must be on a board.
+    #[inline(always)]
+    pub(crate) fn window(&self, centre: Point) -> Window {
+        let (word, shift) = (bit_of(centre) / 64, bit_of(centre) % 64);
+        let word_at = |word: usize| u128::from(*self.0.get(word).unwrap_or(&0));
+        let half = |word: usize| ((word_at(word) | word_at(word.wrapping_add(1)) << 64) >> shift) as u64;
+        Window::from(half(word.wrapping_sub(1))) | Window::from(half(word)) << 64
     }
 
     /// The connected parts.

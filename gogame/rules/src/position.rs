@@ -7,7 +7,7 @@ use std::fmt;
 
 use crate::error::error;
 use crate::limits::{MAX_SIZE, MIN_SIZE};
-use crate::point_set::{N_BITS, bit_of};
+use crate::point_set::{CENTRE, N_BITS, bit_of, spread};
 use crate::{Action, Color, Move, MoveError, Point, PointSet, Result, Rng, Setup};
 
 static ZOBRIST: [[u64; 2]; N_BITS] = {
@@ -162,6 +162,30 @@ impl Position {
         Some(self.group(color, PointSet::of(point).flood(self.stones(color))))
     }
 
+    /// The chain at `point` if it has one liberty or none. Quicker than [`group_at`](Self::group_at), since it stops
+    /// at the second liberty.
+    pub fn group_in_atari(&self, point: Point) -> Option<Group> {
+        let color = self.stone_at(point)?;
+        let own = self.stones[color as usize].window(point);
+        let theirs = self.stones[color.opponent() as usize].window(point);
+        let near =
+            spread(spread(spread(CENTRE) & own) & own) & PointSet::board_ref(self.size).window(point) & !(own | theirs);
+        if near & near.wrapping_sub(1) != 0 {
+            return None;
+        }
+        let (mut stones, empty) = (PointSet::of(point), self.empty_points());
+        loop {
+            let around = stones.adjacent();
+            let (liberties, new) = (around & empty, (around & self.stones(color)) - stones);
+            if liberties.iter().nth(1).is_some() {
+                return None;
+            } else if new.is_empty() {
+                return Some(Group { color, stones, liberties });
+            }
+            stones |= new;
+        }
+    }
+
     /// Black's chains, then White's.
     pub fn groups(&self) -> impl Iterator<Item = Group> {
         let of = move |color| self.stones(color).components().map(move |stones| self.group(color, stones));
@@ -223,6 +247,7 @@ impl Position {
         Ok(removed)
     }
 
+    #[inline(always)]
     fn place(&mut self, color: Color, point: Point, allow_suicide: bool) -> Result<PointSet, MoveError> {
         if !point.is_on(self.size) {
             return Err(MoveError::OutOfBounds);
@@ -231,16 +256,40 @@ impl Position {
         } else if self.ko == Some(point) && color == self.to_play {
             return Err(MoveError::Ko);
         }
+        if !self.is_quiet(color, point) {
+            return self.place_in_contact(color, point, allow_suicide);
+        }
+        self.put(color, point);
+        Ok(PointSet::EMPTY)
+    }
+
+    /// Whether the new stone and the enemies that it touches each have a liberty close by. Most moves do, and
+    /// this proves it without a branch or a look at the whole board.
+    #[inline(always)]
+    fn is_quiet(&self, color: Color, point: Point) -> bool {
+        let own = self.stones[color as usize].window(point) | CENTRE;
+        let theirs = self.stones[color.opponent() as usize].window(point);
+        let breathing = spread(PointSet::board_ref(self.size).window(point) & !(own | theirs));
+        let theirs_alive = spread(spread(breathing & theirs) & theirs);
+        (breathing & own & spread(CENTRE) != 0) & (theirs & spread(CENTRE) & !theirs_alive == 0)
+    }
+
+    #[inline(always)]
+    fn put(&mut self, color: Color, point: Point) {
+        self.stones[color as usize].insert(point);
+        self.hash ^= ZOBRIST[bit_of(point)][color as usize];
+        self.ko = None;
+    }
+
+    #[inline(never)]
+    fn place_in_contact(&mut self, color: Color, point: Point, allow_suicide: bool) -> Result<PointSet, MoveError> {
         let stone = PointSet::of(point);
         let (own, theirs) = (self.stones(color) | stone, self.stones(color.opponent()));
         let around = stone.adjacent();
-        // Most stones touch an empty point themselves, and then their chain needs no walk.
         let breathing = (self.empty_points() - stone).adjacent();
-        let mut captured = PointSet::EMPTY;
-        let suspects = (around & theirs) - breathing;
-        if !suspects.is_empty() {
-            captured = suspects.iter().filter_map(|at| smothered_chain(PointSet::of(at), theirs, breathing)).collect();
-        }
+        let suspects = ((around & theirs) - breathing).iter();
+        let captured: PointSet =
+            suspects.filter_map(|at| smothered_chain(PointSet::of(at), theirs, breathing)).collect();
         let mut lost = PointSet::EMPTY;
         if captured.is_empty() {
             lost = smothered_chain(stone, own, breathing).unwrap_or_default();
@@ -248,9 +297,7 @@ impl Position {
                 return Err(MoveError::Suicide);
             }
         }
-        self.stones[color as usize] = own;
-        self.hash ^= ZOBRIST[bit_of(point)][color as usize];
-        self.ko = None;
+        self.put(color, point);
         if !captured.is_empty() {
             self.take(color.opponent(), captured);
             let is_lone_in_atari = !around.intersects(own) && !breathing.contains(point);

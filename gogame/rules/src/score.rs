@@ -87,7 +87,7 @@ impl Position {
         let reach = living.map(|stones| (stones.adjacent() & open).flood(open));
         let mut territory = [reach[0] - reach[1], reach[1] - reach[0]];
         if scoring == Scoring::Territory {
-            let in_seki = seki::find(living, territory, reach[0] & reach[1], dead);
+            let in_seki = seki::find(living, territory, reach[0] & reach[1], dead, self.size());
             territory = territory.map(|points| points - in_seki);
         }
         let [black, white] = Color::BOTH.map(|color| {

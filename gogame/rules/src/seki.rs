@@ -6,14 +6,20 @@
 use crate::{Point, PointSet};
 
 /// The stones and eyes of the groups in seki. The arrays are by colour.
-pub(crate) fn find(living: [PointSet; 2], territory: [PointSet; 2], neutral: PointSet, dead: PointSet) -> PointSet {
+pub(crate) fn find(
+    living: [PointSet; 2],
+    territory: [PointSet; 2],
+    neutral: PointSet,
+    dead: PointSet,
+    size: u8,
+) -> PointSet {
     let short_of_eyes = [0, 1].map(|side| {
         let held = living[side] | territory[side];
-        // A neutral point that the other side does not touch is as good as a connection.
-        let links = (neutral & living[side].adjacent()) - living[1 - side].adjacent();
+        // Stones that can still connect through neutral points share their eyes.
+        let links = neutral & living[side].adjacent();
         let has_two_eyes = |group: PointSet| {
             let eyes = (group & territory[side]).components();
-            eyes.map(|eye| n_eyes(eye, living[1 - side], neutral | living[0] | living[1], dead)).sum::<u32>() >= 2
+            eyes.map(|eye| n_eyes(eye, living[1 - side], dead, size)).sum::<u32>() >= 2
         };
         (held | links).components().filter(|&group| !has_two_eyes(group)).collect::<PointSet>()
     });
@@ -23,20 +29,20 @@ pub(crate) fn find(living: [PointSet; 2], territory: [PointSet; 2], neutral: Poi
 }
 
 /// What a surrounded region is worth: 0, 1 or 2 eyes.
-fn n_eyes(region: PointSet, theirs: PointSet, outside: PointSet, dead: PointSet) -> u32 {
+fn n_eyes(region: PointSet, theirs: PointSet, dead: PointSet, size: u8) -> u32 {
     match (region.len(), vital_points(region)) {
-        (1, _) => region.iter().filter(|&point| !is_false_eye(point, theirs, outside)).count() as u32,
+        (1, _) => region.iter().filter(|&point| !is_false_eye(point, theirs, size)).count() as u32,
         (2, _) => 1,
         (_, Some(vital)) if vital == region || vital.intersects(dead) => 1,
         _ => 2,
     }
 }
 
-/// Whether `theirs` holds two diagonals of `point`, or one at the edge of `board`.
-pub(crate) fn is_false_eye(point: Point, theirs: PointSet, board: PointSet) -> bool {
+/// Whether `theirs` holds two diagonals of `point`, or one at the edge.
+pub(crate) fn is_false_eye(point: Point, theirs: PointSet, size: u8) -> bool {
     let diagonals = [(-1, -1), (1, -1), (-1, 1), (1, 1)]
         .map(|(dx, dy)| Point::new(point.x.wrapping_add_signed(dx), point.y.wrapping_add_signed(dy)));
-    let at_edge = (PointSet::of(point).adjacent() & board).len() < 4;
+    let at_edge = [point.x, point.y].iter().any(|&line| line == 0 || line == size - 1);
     diagonals.into_iter().filter(|&diagonal| theirs.contains(diagonal)).count() + usize::from(at_edge) >= 2
 }
 

@@ -42,7 +42,7 @@ impl<'a> Tokens<'a> {
             self.at = self.start + 1;
             let rest = self.text[self.at..].trim_start().as_bytes();
             let name_len = rest.iter().take_while(|byte| byte.is_ascii_uppercase()).count();
-            let is_property = name_len > 0 && rest.get(name_len) == Some(&b'[');
+            let is_property = name_len > 0 && rest[name_len..].trim_ascii_start().starts_with(b"[");
             if self.text.as_bytes()[self.start] == b'(' && (is_property || rest.starts_with(b";")) {
                 return Ok(true);
             } else if is_property {
