@@ -1,6 +1,5 @@
 //! A running game, and the phases of its frame.
 
-use std::path::PathBuf;
 use std::time::Instant;
 
 use glam::UVec2;
@@ -13,29 +12,12 @@ use sente_kernel::input::{Event, Reader};
 use sente_kernel::random::Rng;
 use sente_kernel::{Code, Core, Result, error};
 use sente_profiling::{Counts, Recorder, Report, zone};
-use sente_script::{Host, Launch, Stream, World};
+use sente_script::{Host, Launch, World};
 use serde::Serialize;
 
+use crate::Settings;
 use crate::project::Project;
 use crate::schedule::Schedule;
-
-/// How to run a game. What is None comes from its `project.json`.
-pub struct Settings {
-    pub game_dir: PathBuf,
-    /// Where to look for files that the game's folder lacks.
-    pub second_root: Option<PathBuf>,
-    pub title: Option<String>,
-    pub start_scene: Option<String>,
-    pub size_px: [Option<u32>; 2],
-    pub seed: u32,
-    pub n_workers: usize,
-    pub backend: Backend,
-    /// Without this, a headless run gives the device only the frames that are taken as screenshots.
-    pub is_measured: bool,
-    /// How many of the first frames the report leaves out.
-    pub warmup_frames: u64,
-    pub print: Box<dyn FnMut(Stream, &str)>,
-}
 
 /// What `--report` writes.
 #[derive(Serialize)]
@@ -54,40 +36,6 @@ pub struct Engine {
     counts: Counts,
     load_ms: f64,
     shuffler: Option<Rng>,
-}
-
-impl Settings {
-    pub const HEADLESS_SEED: u32 = 12345;
-
-    pub fn new(game_dir: impl Into<PathBuf>) -> Self {
-        use std::io::Write;
-        Self {
-            game_dir: game_dir.into(),
-            second_root: None,
-            title: None,
-            start_scene: None,
-            size_px: [None; 2],
-            seed: Self::HEADLESS_SEED,
-            n_workers: std::thread::available_parallelism().map_or(1, usize::from),
-            backend: Backend::Auto,
-            is_measured: false,
-            warmup_frames: 0,
-            // A closed pipe must not stop the game.
-            print: Box::new(|stream, line| match stream {
-                Stream::Out => _ = writeln!(std::io::stdout(), "{line}"),
-                Stream::Err => _ = writeln!(std::io::stderr(), "{line}"),
-            }),
-        }
-    }
-
-    pub(crate) fn open(&self) -> Result<(Files, Project)> {
-        let files = Files::new(&self.game_dir, self.second_root.as_deref())?;
-        let mut project = Project::read(&files)?;
-        project.title = self.title.clone().unwrap_or(project.title);
-        project.start_scene = self.start_scene.clone().or(project.start_scene);
-        project.size_px = UVec2::from_array([0, 1].map(|axis| self.size_px[axis].unwrap_or(project.size_px[axis])));
-        Ok((files, project))
-    }
 }
 
 impl Engine {

@@ -6,9 +6,11 @@ mod headless;
 mod project;
 mod schedule;
 mod session;
+mod settings;
 mod window;
 
-pub use engine::{Engine, Settings, Summary};
+pub use engine::{Engine, Summary};
 pub use sente_gfx::Backend;
 pub use sente_kernel::{Code, Error, Result};
 pub use sente_script::{STACK_BYTES, Stream};
+pub use settings::Settings;

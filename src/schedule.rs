@@ -1,7 +1,9 @@
 //! The job graphs of a frame. Jobs whose columns conflict run in the order written here; the rest overlap.
 
+use sente_animation::Tweens;
 use sente_jobs::{Graph, job};
 use sente_kernel::Core;
+use sente_physics::Physics;
 use sente_script::World;
 
 pub struct Schedule {
@@ -31,6 +33,9 @@ impl Schedule {
         });
 
         sente_animation::add_tick_jobs(&mut tick);
+        job!(tick, "pin tweened bodies", |_jobs, placed: &Tweens.placed, colliders: &mut Physics.colliders| {
+            placed.iter().for_each(|&(row, axis)| colliders.pin(row, axis));
+        });
         add_transforms(&mut tick);
         sente_physics::add_mover_jobs(&mut tick);
         add_transforms(&mut tick);

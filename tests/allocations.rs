@@ -71,6 +71,7 @@ const SCENE: &str = r#"
     const line = $.tween($('<rect>', { y: -99 })).loops(-1);
     line.property('x', 50, 0.2).from(0);
     $.time.onTick((tick) => $.input.hold('d', tick % 60 < 30).hold('a', tick % 60 >= 30).hold('space', tick % 60 === 0));
+    $.update(() => $('enemy, #hero > light').each((_, one) => one.parent().children().add(one).not('[hp>3]').closest('*')));
     $.update(() => $('#hero').is('player') && $.count('enemy:alive') && $.input.down('space'));
 "#;
 

@@ -68,18 +68,20 @@ impl Subscriptions {
         self.of_node.rows()
     }
 
-    /// Drops the channel's subscriptions for which `is_dropped` says so.
-    pub fn drop_where(&mut self, channel: Channel, mut is_dropped: impl FnMut(Symbol, Callback) -> bool) {
+    /// Of the channel's subscriptions to one event, or to all, drops those for which `is_dropped` says so.
+    pub fn drop_where(&mut self, channel: Channel, name: Option<Symbol>, mut is_dropped: impl FnMut(Callback) -> bool) {
         match channel {
             Channel::Global => {
-                for (name, list) in (0..).map(Symbol).zip(&mut self.global) {
-                    list.retain(|callback| !is_dropped(name, *callback));
+                let names = name.map_or(0..self.global.len(), |name| name.index()..name.index() + 1);
+                for list in self.global.get_mut(names).unwrap_or_default() {
+                    self.n_global -= list.len();
+                    list.retain(|callback| !is_dropped(*callback));
+                    self.n_global += list.len();
                 }
-                self.n_global = self.global.iter().map(SmallVec::len).sum();
             }
             Channel::Node(row) => {
                 let Some(list) = self.of_node.get_mut(row) else { return };
-                list.retain(|&mut (name, callback)| !is_dropped(name, callback));
+                list.retain(|&mut (event, callback)| !(name.is_none_or(|name| name == event) && is_dropped(callback)));
                 if list.is_empty() {
                     self.of_node.remove(row);
                 }

@@ -3,6 +3,15 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+const MAX_SCALE: Vec2 = Vec2::splat(crate::limits::MAX_MAGNITUDE as f32);
+
+/// Adds a turn to an angle. Past a hundred turns whole ones are dropped, or small steps would get lost in rounding.
+pub fn turned(angle: f32, by: f32) -> f32 {
+    use std::f64::consts::TAU;
+    let sum = f64::from(angle) + f64::from(by);
+    (if sum.abs() > 100.0 * TAU { sum % TAU } else { sum }) as f32
+}
+
 /// A unit complex number, so that composing and applying rotations needs no trigonometry.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rotation {
@@ -21,7 +30,7 @@ impl Rotation {
 
     #[inline]
     pub fn apply(self, v: Vec2) -> Vec2 {
-        Vec2::new(self.cos * v.x - self.sin * v.y, self.sin * v.x + self.cos * v.y)
+        v * self.cos + v.perp() * self.sin
     }
 
     #[inline]
@@ -77,7 +86,8 @@ impl Pose {
         Pose {
             pos: self.to_world(local.pos),
             rotation: Rotation { cos: turn.x, sin: turn.y },
-            scale: self.scale * local.scale,
+            // Scales multiply down a tree, and must stay finite.
+            scale: (self.scale * local.scale).clamp(-MAX_SCALE, MAX_SCALE),
             angle: self.angle + local.angle * handedness,
         }
     }

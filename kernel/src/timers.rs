@@ -70,6 +70,16 @@ impl Timers {
         self.timers.iter_mut().for_each(|timer| timer.is_over |= is_cancelled(timer.callback, timer.owner));
     }
 
+    /// After a restore: takes the callback of each running timer that is here too, and releases the others.
+    pub fn take_callbacks_from(&mut self, running: &Self, mut release: impl FnMut(Callback)) {
+        for old in &running.timers {
+            match self.timers.binary_search_by_key(&old.id, |timer| timer.id) {
+                Ok(index) => self.timers[index].callback = old.callback,
+                Err(_) => release(old.callback),
+            }
+        }
+    }
+
     pub fn begin_firing(&self) -> Firing {
         Firing { next: 0, end: self.timers.len() }
     }

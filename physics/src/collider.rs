@@ -95,6 +95,8 @@ pub struct Collider {
     pub(crate) vel_px_s: Vec2,
     /// Friction waits this long after the game sets the velocity, so a steered body goes exactly as fast as it is told.
     pub(crate) steered_ticks: u8,
+    /// On this tick something else decides its x, or its y.
+    pub(crate) is_pinned: [bool; 2],
     pub(crate) footing: Option<Footing>,
     pub(crate) idle_ticks: u8,
     pub(crate) is_asleep: bool,

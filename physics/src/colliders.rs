@@ -134,6 +134,13 @@ impl Colliders {
         }
     }
 
+    /// For this tick, stops a mover and lifts gravity on one axis, where a tween has just put it.
+    pub fn pin(&mut self, row: Row, axis: usize) {
+        if let Some(body) = self.wake_mut(row).filter(|body| body.is_dynamic()) {
+            body.is_pinned[axis] = true;
+        }
+    }
+
     /// Adds to whatever upward speed the body has.
     pub fn jump(&mut self, row: Row, speed_px_s: f32) {
         if let Some(body) = self.wake_mut(row) {

@@ -6,6 +6,7 @@
 //! on exactly as the saved one would have.
 
 mod batches;
+mod box_index;
 mod broad;
 mod collider;
 mod colliders;
@@ -40,6 +41,7 @@ use self::movers::Movers;
 pub use self::queries::{Hit, Search};
 pub use self::scene::Scene;
 use self::tiles::Tiles;
+pub use box_index::BoxIndex;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Gravity {

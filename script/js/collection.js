@@ -2,14 +2,6 @@
 
 import { callable, extend, internal } from './internal.js';
 
-/** @param {Wrapper} wrapper @returns {[number, Wrapper][]} */
-function entries(wrapper) {
-  /** @type {[number, Wrapper][]} */
-  const found = [];
-  wrapper.each((index, one) => found.push([index, one]));
-  return found;
-}
-
 /**
  * @param {Wrapper} wrapper
  * @param {string} names
@@ -35,16 +27,28 @@ extend($.fn, {
   },
   map(transform) {
     callable(transform);
-    return entries(this).flatMap(([index, one]) => (one.exists() ? [transform(index, one)] : []));
+    /** @type {ReturnType<typeof transform>[]} */
+    const results = [];
+    this.each((index, one) => results.push(transform(index, one)));
+    return results;
   },
   every(test) {
-    return entries(this).every(([index, one]) => test(index, one));
+    return !this.some((index, one) => !test(index, one));
   },
   some(test) {
-    return entries(this).some(([index, one]) => test(index, one));
+    callable(test);
+    for (let index = 0, { length } = this; index < length; index++) {
+      const one = this.eq(index);
+      if (one.exists() && test(index, one)) return true;
+    }
+    return false;
   },
   reduce(combine, initial) {
-    return entries(this).reduce((total, [index, one]) => combine(total, one, index), initial);
+    let total = initial;
+    this.each((index, one) => {
+      total = combine(total, one, index);
+    });
+    return total;
   },
   has(selector) {
     return this.filter(selector).length > 0 || this.find(selector).length > 0;

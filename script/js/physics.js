@@ -87,9 +87,3 @@ $.triggers = {
   inside: (zone, node) => internal.visitors(zone).toArray().includes($(node).get(0)),
   count: (zone) => internal.visitors(zone).length,
 };
-
-for (const name of 'joint area areaOn areas hitbox hurtbox interaction areaOverlap processing active'.split(' ')) {
-  /** @type {any} */ ($.fn)[name] ??= () => {
-    throw failure('E_UNSUPPORTED', `.${name}() is not in this version of Sente`);
-  };
-}

@@ -17,7 +17,13 @@ class NodePool {
   #active = new Set();
   /** @type {RawNode[]} */
   #free = [];
+  /** Released while a tick's events were being delivered. More of those may name them. @type {RawNode[]} */
+  #held = [];
+  #heldOnTick = 0;
   #removalsSeen = 0;
+  #sweepAtSize = 64;
+  /** Those that one spawn brought, and that end with it. @type {WeakMap<RawNode, Record<string, Handler>>} */
+  #ownHandlers = new WeakMap();
   #markup;
   #template;
   #handlers;
@@ -49,8 +55,20 @@ class NodePool {
   /** @param {RawNode} node */
   #park(node) {
     if (node.removed) return;
+    const ownHandlers = this.#ownHandlers.get(node);
+    if (ownHandlers) for (const [name, handler] of Object.entries(ownHandlers)) $(node).off(name, handler);
+    this.#ownHandlers.delete(node);
     internal.park(node);
-    this.#free.push(node);
+    (this.#isHolding() ? this.#held : this.#free).push(node);
+  }
+
+  /** Also frees those that an earlier delivery held. */
+  #isHolding() {
+    const tick = internal.deliveringTick();
+    if (tick !== this.#heldOnTick)
+      while (this.#held.length > 0) this.#free.push(/** @type {RawNode} */ (this.#held.pop()));
+    this.#heldOnTick = tick;
+    return tick !== 0;
   }
 
   /** A pooled node that the game removed gives up its place. */
@@ -68,24 +86,24 @@ class NodePool {
 
   get free() {
     this.#forgetRemoved();
-    return this.#free.length;
+    return this.#free.length + this.#held.length;
   }
 
   /** @type {Pool['spawn']} */
   spawn(attributes = {}) {
     const merged = { ...this.#template, ...attributes };
     if (this.#template.class && attributes.class) merged.class = `${this.#template.class} ${attributes.class}`;
+    this.#isHolding();
     while (this.#free.at(-1)?.removed) this.#free.pop();
-    let node = this.#free.at(-1);
-    if (node) {
-      internal.revive(node, merged);
-      this.#free.pop();
-    } else if (this.#active.size < this.max || this.active < this.max) {
-      node = this.#make(merged);
-    } else {
+    if (this.#active.size > this.#sweepAtSize) this.#sweepAtSize = 64 + 2 * this.active;
+    if (this.#active.size >= this.max && this.active >= this.max) {
       this.skipped++;
       return $(null);
     }
+    let node = this.#free.pop();
+    if (node) internal.revive(node, merged);
+    else node = this.#make(merged);
+    if (attributes.on) this.#ownHandlers.set(node, attributes.on);
     this.#active.add(node);
     this.spawned++;
     if (this.#onAcquire) internal.run(this.#onAcquire, node, attributes);
@@ -115,7 +133,7 @@ class NodePool {
   }
 
   clear() {
-    const all = [...this.#active, ...this.#free.splice(0)];
+    const all = [...this.#active, ...this.#free.splice(0), ...this.#held.splice(0)];
     this.#active.clear();
     return $.world.remove(all);
   }

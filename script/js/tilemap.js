@@ -122,14 +122,3 @@ extend($.fn, {
     return { ok: true, error: null, planned: count, created: count };
   },
 });
-
-for (const name of ['autotile', 'tileset', 'ysort', 'agentSize', 'agentRadius', 'fitsAt', 'sample']) {
-  Object.defineProperty($.fn, name, {
-    configurable: true,
-    writable: true,
-    value(/** @type {unknown} */ on) {
-      if (on === false) return this;
-      throw failure('E_UNSUPPORTED', `.${name}() is not in this version of Sente`);
-    },
-  });
-}

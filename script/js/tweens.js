@@ -29,9 +29,17 @@ const pendingPrototype = Object.create($.fn);
 
 /** @param {Wrapper} nodes @param {Completion} completion @returns {Pending} */
 function pending(nodes, completion) {
-  const wrapper = internal.rewrap(nodes, pendingPrototype);
+  const wrapper = internal.rewrap.call(nodes, pendingPrototype);
   wrapper.completion = completion;
   return wrapper;
+}
+
+/** @param {(t: number) => number} ease @param {number} t */
+function easedBy(ease, t) {
+  const eased = ease(t);
+  if (Number.isFinite(eased)) return eased;
+  const { fileName: file, lineNumber: line } = /** @type {any} */ (ease);
+  throw Object.assign(failure('E_BAD_NUMBER', `this easing gives ${internal.inspect(eased)} at ${t}`), { file, line });
 }
 
 /**
@@ -55,7 +63,7 @@ function play(nodes, tracks, seconds, ease) {
     start(nodes, tracks);
   } else {
     /** @type {Parameters<typeof scripted>[2]} */
-    const mix = ease && ((from, to, t) => (t === 1 ? to : from + (to - from) * ease(t)));
+    const mix = ease && ((from, to, t) => (t === 1 ? to : from + (to - from) * easedBy(ease, t)));
     const trackOf = (/** @type {Wrapper} */ one, /** @type {Track} */ track) =>
       isNative(track) ? track : scripted(track, attributeOf(one, String(track.key)), mix);
     nodes.each((_, one) =>
@@ -79,6 +87,9 @@ function tween(values, ms = 300, ease = 'ease') {
   const tracks = Object.entries(values).map(([key, value]) => {
     const isText = typeof value === 'string' && value.trim() !== '';
     const to = finite(isText ? Number(value.replace(/^([+-])=/, '$1')) : value, key);
+    if (!internal.isProperty(key) && this.exists() && this.attr(key) === undefined) {
+      internal.warn('E_UNKNOWN_NAME', `tween: the node has no '${key}', so it starts as a free attribute of 0`);
+    }
     return { key, to, isRelative: isText && /^[+-]/.test(value), seconds, curve };
   });
   if (seconds > 0) return play(this, tracks, seconds, typeof ease === 'function' ? ease : undefined);
@@ -96,7 +107,8 @@ function tween(values, ms = 300, ease = 'ease') {
 const effects = {
   tween,
   tweenTo: tween,
-  moveTo(/** @type {any} */ x, /** @type {any} */ y, /** @type {number=} */ ms, /** @type {Easing=} */ ease) {
+  /** @param {any} x @param {any} [y] @param {number} [ms] @param {Easing} [ease] */
+  moveTo(x, y = undefined, ms = undefined, ease = undefined) {
     return /** @type {any} */ (typeof x === 'number' ? tween.call(this, { x, y }, ms, ease) : this.moveTowards(x, y));
   },
   rotateTo(degrees, ms, ease) {
@@ -135,14 +147,13 @@ const queued = (name) =>
     const method = /** @type {any} */ ($.fn)[name];
     if (this.completion.left === 0 || (name === 'moveTo' && typeof args[0] !== 'number'))
       return method.apply(this, args);
-    const [next, { stack }] = [new Completion(), new Error()];
+    const next = new Completion();
+    const stayCount = internal.stayCount();
+    const { stack } = new Error();
     this.completion.wait(() => {
       let result;
       try {
-        result = method.apply(
-          this.filter(() => true),
-          args,
-        );
+        result = method.apply(internal.stayedSince.call(this, stayCount), args);
       } catch (error) {
         // Point at the line that queued the call.
         throw Object.assign(/** @type {Error} */ (error), { stack });
@@ -162,7 +173,7 @@ extend(pendingPrototype, {
   // biome-ignore lint/suspicious/noThenProperty: being awaitable is the point
   then(onDone, onFailure) {
     // The promise must give a plain wrapper, or it would wait for this one again.
-    const plain = internal.rewrap(this, $.fn);
+    const plain = internal.rewrap.call(this, $.fn);
     return new Promise((resolve) => this.completion.wait(() => resolve(plain))).then(onDone, onFailure);
   },
   catch(onFailure) {

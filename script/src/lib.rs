@@ -10,5 +10,5 @@ mod selector;
 mod world;
 
 pub use bridge::STACK_BYTES;
-pub use host::{Host, Launch, Stream};
+pub use host::{Host, Launch, Printer, Stream};
 pub use world::{State, World};

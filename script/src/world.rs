@@ -3,6 +3,7 @@
 use sente_animation::Tweens;
 use sente_assets::Assets;
 use sente_gfx::Stage;
+use sente_kernel::events::Callback;
 use sente_kernel::nodes::Slots;
 use sente_kernel::{Core, Row};
 use sente_physics::Physics;
@@ -41,7 +42,13 @@ impl World {
     }
 
     /// Input and the frame count belong to the running program, and stay as they are.
-    pub(crate) fn restore(&mut self, State(mut core, tweens, physics, stage): State) {
+    pub(crate) fn restore(
+        &mut self,
+        State(mut core, mut tweens, physics, stage): State,
+        mut release: impl FnMut(Callback),
+    ) {
+        core.timers.take_callbacks_from(&self.core.timers, &mut release);
+        tweens.take_listeners_from(&self.tweens, &mut release);
         std::mem::swap(&mut core.input, &mut self.core.input);
         core.clock.resume_from(&self.core.clock);
         core.nodes.rebuild_indexes();

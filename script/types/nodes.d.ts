@@ -232,7 +232,7 @@ interface World {
   all(): Wrapper;
   /** With no selector, leaves out the walls of `bounds`. */
   count(selector?: string): number;
-  /** The nodes whose box is within the radius of a point, with a body or not. It looks at every node. */
+  /** The nodes whose box is within the radius of a point, with a body or not.  */
   query(x: number, y: number, radius?: number): Wrapper;
   /** Gives how many nodes went, descendants included. */
   remove(nodes: Nodes): number;

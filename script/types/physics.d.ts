@@ -28,7 +28,7 @@ interface Attributes {
   friction?: number;
   /** From 0, the default, to 1, which bounces without loss. */
   restitution?: number;
-  /** True by default. False lets `angularVelocity` turn a dynamic body. */
+  /** True by default. False lets `angularVelocity` turn a dynamic body. Collisions never do. */
   fixedRotation?: boolean;
   /** Makes the node a zone, as the tag or class `trigger` does. */
   trigger?: boolean;
@@ -123,7 +123,7 @@ interface Wrapper {
   sweepTo(target: Target, options?: QueryOptions): RayHit | null;
   /** Compares unrotated boxes of hitbox × scale, with a body or not. Touching is not overlap. */
   overlaps(others: Nodes): boolean;
-  /** Calls back on every frame with the oldest that overlaps, or null. `others` is resolved once. */
+  /** Calls back on every tick with the oldest that overlaps, or null. `others` is resolved once. */
   overlaps(others: Nodes, callback: (hit: Wrapper | null, self: Wrapper) => unknown): this;
   /** The same as `overlaps`. */
   inside(others: Nodes): boolean;

@@ -1,12 +1,13 @@
 // # Pools
 // A released node has no body and matches no selector. Spawning resets it to the template and keeps its handlers.
+// One that a contact's handler releases is not given out again in that tick, so the other side still hears of it.
 
 /** The other keys are the template's attributes. */
 interface PoolOptions extends Attributes {
   name: string;
   /** `rect` by default. */
   tag?: string;
-  /** 128 by default. */
+  /** How many may be out at once: 128 by default. */
   max?: number;
   /** How many to make at once. */
   initial?: number;
@@ -28,7 +29,7 @@ interface PoolStats {
 
 /** A pool */
 interface Pool extends PoolStats {
-  /** Gives an empty wrapper when the pool is full. */
+  /** Gives an empty wrapper when the pool is full. Handlers given here last until the release. */
   spawn(attributes?: Attributes): Wrapper;
   /** Gives whether any of the nodes was out. */
   release(nodes: Nodes): boolean;
@@ -57,7 +58,7 @@ interface Pools {
 
 /** On nodes */
 interface Wrapper {
-  /** Gives the nodes back to their pools, and ends their timers and tweens. */
+  /** Gives the nodes back to their pools, and ends their timers, tweens and children. */
   release(): this;
 }
 

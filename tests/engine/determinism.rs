@@ -37,11 +37,12 @@ const BUSY: &str = r#"
     $.camera.follow(hero, { lookahead: 40 });
     $.time.onTick((tick) => {
         $.input.hold('right', tick % 40 < 30).hold('space', tick % 25 === 0);
-        sword.localAngle(Math.sin(tick));
+        sword.localAngle(Math.sin(tick)).visible(tick % 3 > 0);
         $('<enemy>', { x: hero.x + Math.random() * 900 }).fadeOut(200).remove();
         if (tick % 20 === 0) [$.time.freeze(50), $.camera.shake()];
         if (tick % 33 === 0) $.time.slow(130, 0.37);
     });
+    sword.on('show', () => hero.move(1, 0)).overlaps('wall', () => hero.heal(1).damage(2));
     $.render(() => $('enemy:onScreen').pos());
 "#;
 
@@ -98,6 +99,8 @@ fn a_snapshot_goes_on_in_another_engine_as_the_unbroken_run_does() {
         $('<wall>', { x: -200, y: 100 }).body('kinematic').velocity(30, 0).append($('<particles>').localAt(5, 5));
         $('<trigger>').at(60, 150).tween({ x: 300 }, 5000);
         $.camera.follow($('enemy').last());
+        $.time.every(70, () => $('enemy').first().jump(300));
+        $('<pickup>').fadeOut(2000).remove();
     "#;
     let go_on = |game: &mut Running| {
         [(); 200].map(|()| {

@@ -18,6 +18,14 @@ fn a_game_that_cannot_load_says_where() {
     assert_eq!(load_error(Game::new("\n$('<rect>').at(0 / 0, 1);")), at(Code::BadNumber, "main.js", 2));
     assert_eq!(load_error(Game::new("\nimport './gone.js';")), at(Code::Import, "main.js", 2));
     assert_eq!(load_error(Game::new("\n\n$.re2d.start();")), at(Code::Unsupported, "main.js", 3));
+    assert_eq!(load_error(Game::new("throw 'text';")), at(Code::Exception, "main.js", 0));
+    let wrong_name =
+        Game::new("import { a } from './a.js';\nimport { b } from './a.js';").file("a.js", "export const a = 1;");
+    assert_eq!(load_error(wrong_name), at(Code::Syntax, "main.js", 2));
+    assert_eq!(
+        load_error(Game::new("import a from './a.json';").file("a.json", "[\n1,\n]")),
+        at(Code::BadAsset, "a.json", 3)
+    );
     let nested = Game::new("import './мой мир (2)/a.js';").file("мой мир (2)/a.js", "\u{feff}\r\n\r\n\r\nif (;");
     assert_eq!(load_error(nested), at(Code::Syntax, "мой мир (2)/a.js", 4));
     assert_eq!(
@@ -40,6 +48,8 @@ fn a_fault_in_a_callback_is_logged_and_the_game_goes_on() {
         ("$.ready(async () => {\n await import('./gone.js'); });", Code::Import),
         ("$.ready(() => {\n const down = () => 1 + down(); down(); });", Code::Limit),
         ("$.ready(() => {\n new ArrayBuffer(2e9); });", Code::Limit),
+        ("$.ready(() => {\n $('<rect>').animate(); });", Code::Unsupported),
+        ("\nconst e = $('<enemy>').on('hit', () => e.heal(1).damage(1)); $.ready(() => e.damage(1));", Code::Limit),
     ];
     for (script, code) in cases {
         Game::new(script).play(|game| {
@@ -75,6 +85,28 @@ fn an_endless_loop_is_stopped_even_if_it_catches() {
 }
 
 #[test]
+fn an_endless_loop_of_slow_native_calls_is_stopped() {
+    let script =
+        "for (let i = 0; i < 200_000; i++) $('<rect>');\n$.update(() => { while ($.count('rect:onScreen')); });";
+    Game::new(script).play(|game| {
+        game.frames(2);
+        assert_eq!(game.take_faults(), [(Code::Timeout, 2)]);
+    });
+}
+
+#[test]
+fn wrappers_count_as_script_memory_and_have_a_limit() {
+    check(
+        r#"
+        for (let i = 0; i < 10_000; i++) $('<rect>');
+        const before = $.diag.heap().size, all = $('*');
+        ok($.diag.heap().size - before > 70_000);
+        throws('E_LIMIT', () => $(Array(1e5).fill(all)));
+        "#,
+    );
+}
+
+#[test]
 fn repeats_are_counted_and_a_flood_is_cut_off() {
     let script = "$.update(() => { throw new Error('same'); });\n$.update(() => { throw new Error($.time.frame()); });";
     Game::new(script).play(|game| {
@@ -90,6 +122,8 @@ fn a_game_reaches_its_own_modules_and_nothing_else() {
     let script = r#"
         import dollar from 'r2d';
         import { depth } from './lib/a.js';
+        import data from './data.json' with { type: 'json' };
+        equal(data, { text: 'a"b' });
         equal([dollar === $, nk === $, depth, (await import('/lib/b.js')).depth], [true, true, 2, 1]);
         for (const name of ['std', 'qjs:os', '../outside.js', '/etc/hostname', '<sente>/internal.js']) {
             equal(await import(name).catch((error) => error.code), 'E_IMPORT', name);
@@ -99,7 +133,11 @@ fn a_game_reaches_its_own_modules_and_nothing_else() {
         equal($.items, ['mine']);
     "#;
     let a = "import { depth as below } from './b.js'; import 'lib/b.js'; export const depth = below + 1;";
-    Game::new(script).file("lib/a.js", a).file("lib/b.js", "export const depth = 1;").check();
+    Game::new(script)
+        .file("data.json", r#"{"text": "a\"b"}"#)
+        .file("lib/a.js", a)
+        .file("lib/b.js", "export const depth = 1;")
+        .check();
 }
 
 #[test]

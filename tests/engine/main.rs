@@ -14,6 +14,7 @@ mod manual;
 mod misuse;
 mod nodes;
 mod particles;
+mod physics;
 mod pool;
 mod random;
 mod selectors;

@@ -49,6 +49,7 @@ fn the_wrapper_walks_and_narrows_like_a_list() {
         equal([values(all.filter((i) => i > 2)), values(all.not('[value<3]')), values(all.within({ x: 10, y: 0 }, 10))], [[3, 4], [3, 4], [0, 1, 2]]);
         equal([all.reduce((sum, one, i) => sum + one.value() * i, 0), all.some((i) => i === 4), all.every((i) => i < 4)], [30, true, false]);
         equal([[...all].map((node) => node.x), all.eq(3).index(), all.first().add(all).length], [[0, 10, 20, 30, 40], 3, 5]);
+        ok(all.nodes === all.nodes && all.within([0, 0], Infinity).length === 5 && all.first().health(Infinity).damage(1e9).alive());
         $.fn.nudge = function () { return this.move(1, 0); };
         equal(all.nudge().nudge().last().x, 42);
         "#,

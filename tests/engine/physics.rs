@@ -168,11 +168,12 @@ fn a_pooled_shot_hits_once_each_time() {
         "const wall = $('<wall>', { x: 300, w: 2 }), pool = $.pool.create({ name: 'shots', tag: 'bullet', max: 1 });
         const counts = { collide: 0, separate: 0 };
         for (const name in counts) wall.on(name, () => counts[name]++);
-        pool.spawn().velocity(60000, 0).on('collide', ({ self }) => {
+        $.on('entity:bullet:collide', ({ self }) => {
             equal(self.x, 296);
             self.release();
             if (counts.collide < 9) pool.spawn().velocity(60000, 0);
         });
+        pool.spawn().velocity(60000, 0);
         await ticks(20);
         equal(counts, { collide: 10, separate: 10 });",
     );
@@ -301,4 +302,53 @@ fn controls_forgive_and_shape_jumps() {
         tap(game, "space", 30);
         assert!(game.number("hero.y") > 100.0 && game.number("log.length") == 1.0);
     });
+}
+
+#[test]
+fn a_shot_from_inside_its_shooter_flies_on_in_every_direction() {
+    check(
+        "$.world.gravity(0, 0);
+        const shooter = $('<player>'), ways = Array.from({ length: 16 }, (_, i) => $.math.vecFromAngle((i * Math.PI) / 8, 600));
+        const shots = ways.map((way) => $('<bullet>').at(shooter).velocity(way.x, way.y));
+        await ticks(30);
+        near([shooter.pos(), ...shots.map((shot) => shot.velocity())], [{ x: 0, y: 0 }, ...ways], 0.01);",
+    );
+}
+
+#[test]
+fn a_squeezed_mover_never_passes_through_what_stands_still() {
+    let floor = "$('<tilemap>', { tile: 32, solid: true, data: ['1'.repeat(40)] }).at(0, 36);";
+    for scene in [
+        "$.world.bounds(-300, -300, 330, 320); $('<wall>', { x: -120, y: -140, w: 100, h: 320, body: 'kinematic' }).velocity(60, 0);",
+        &format!("{floor} $('<wall>', {{ y: -60, w: 400, body: 'kinematic' }}).velocity(0, 60);"),
+        "$('<wall>', { y: 24, w: 999, h: 8 }); $('<wall>', { y: -60, w: 400, body: 'kinematic' }).tween({ y: 4 }, 900);",
+        &format!(
+            "{floor} $('<wall>', {{ y: -10, w: 400, h: 16 }}); hero.size(28, 20).at(0, 10); await ticks(5); hero.size(28, 40); top = 0;"
+        ),
+    ] {
+        check(&format!(
+            "let top = -200; const hero = $('<player>'); {scene}
+            for (let n = 0; n < 200; n++) {{ await ticks(1); ok(hero.x < 30 && hero.y < 20 && hero.y >= top, JSON.stringify(hero.pos())); }}"
+        ));
+    }
+}
+
+#[test]
+fn many_searches_by_place_agree_with_plain_arithmetic_between_writes() {
+    check(
+        "const { random } = $, spot = () => ({ x: random.int(0, 900), y: random.int(0, 900) });
+        const make = () => $('<rect>', { ...spot(), class: random.pick(['a', 'b']) });
+        for (let i = 0; i < 200; i++) make();
+        $('<enemy>', spot()).append($('<rect>', { class: 'b' }).localAt(9, 9));
+        const reach = (node, { x, y }) => [Math.abs(node.x - x) - node.w / 2, Math.abs(node.y - y) - node.h / 2];
+        for (let step = 0; step < 600; step++) {
+            const one = $(random.pick($('*').nodes)), at = spot();
+            random.pick([make, () => one.at(spot()), () => one.size(2 * random.int(1, 60)), () => one.is('.a') && one.remove()])();
+            if (step % 100 === 99) await ticks(1);
+            const expected = $('*').nodes.filter((node) => Math.hypot(...reach(node, at).map((gap) => Math.max(0, gap))) <= 40);
+            equal($.world.query(at.x, at.y, 40).nodes.map((node) => node.uid), expected.map((node) => node.uid));
+            const probe = $('.a').last(), touches = (node) => reach(node, probe).every((gap) => gap < probe.w / 2);
+            equal(probe.overlaps('.b'), $('.b').nodes.some(touches));
+        }",
+    );
 }

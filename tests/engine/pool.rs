@@ -27,3 +27,40 @@ fn a_released_node_vanishes_and_comes_back_as_new_with_its_handlers() {
         "#,
     );
 }
+
+#[test]
+fn nothing_of_one_use_reaches_the_next() {
+    check(
+        r#"
+        let nPings = 0;
+        const pool = $.pool.create({ name: 'shot', max: 1 }), spawn = () => pool.spawn({ on: { ping: () => nPings++ } });
+        const shot = spawn(), shield = $('<wall>', { parent: shot });
+        shot.fadeOut(5000).release();
+        shot.release();
+        equal([shield.exists(), $.world.raycast([-99, 0], [99, 0])], [false, null]);
+        spawn().emit('ping');
+        await ticks(3);
+        equal([shot.exists(), nPings], [true, 1]);
+
+        const endless = $.pool.create({ name: 'endless', max: Infinity }), heapAfter = async (n) => {
+            for (let tick = 0; tick < n; tick++) { for (let i = 0; i < 100; i++) endless.spawn().remove(); await ticks(1); }
+            return $.diag.heap().size;
+        };
+        near(await heapAfter(5), await heapAfter(100), 200_000);
+        "#,
+    );
+}
+
+#[test]
+fn both_sides_of_a_contact_hear_of_a_shot_that_is_fired_again_at_once() {
+    check(
+        r#"
+        const heard = [], again = (e) => { e.self.release(); globalThis.next = pool.spawn({ x: -5000 }); };
+        const pool = $.pool.create({ name: 'shot', tag: 'bullet', max: 1, on: { collide: again } });
+        pool.spawn({ power: 7 }).velocity(600, 0);
+        $('<wall>', { x: 50 }).on('collide', (e) => { heard.push(e.data.other.attr('power')); e.data.other.release(); });
+        await ticks(10);
+        equal([heard, next.exists(), pool.active], [[7], true, 1]);
+        "#,
+    );
+}

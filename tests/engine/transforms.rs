@@ -72,6 +72,10 @@ fn aiming_and_measuring() {
         near([a.angleTo(b), a.lookAt(b.get(0)).rotation(), a.angle(0).rotate(90).angle()], [Math.atan2(4, 3), Math.atan2(4, 3), Math.PI / 2]);
         equal([a.scale(2).flip(true).flip(true, false).scale(), a.size(10).pivot(5, 1).pivot()], [{ x: -2, y: 2 }, { x: 0.5, y: 1 }]);
         throws('E_MISSING_TARGET', () => a.distanceTo('#nobody'));
+        near(a.angle(22_620).rotate(0.05).angle(), (22_620 % (2 * Math.PI)) + $.math.rad(0.05), 1e-5);
+        let tip = a;
+        for (let i = 0; i < 9; i++) tip = $('<rect>', { parent: tip }).localScale(1e9).localAt(1, 1);
+        ok(Object.values(tip.worldTransform()).every(Number.isFinite));
         "#,
     );
 }

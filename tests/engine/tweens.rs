@@ -8,7 +8,7 @@ use crate::harness::{Game, check};
 fn a_tween_eases_and_ends_exactly() {
     check(
         r#"
-        const [a, b] = [$('<rect>', { heat: 10 }), $('<rect>', { x: 50 })];
+        const [a, b] = [$('<rect>', { heat: 10 }), $('<rect>', { x: 50, heat: 0 })];
         $('rect').tween({ x: '+100', alpha: 0.3, heat: 20 }, 1000, 'linear');
         b.tween({ y: 100 }, 1000).tween({ w: 0 }, 0);
         a.tween({ y: 100 }, 1000, (t) => t * t * t);
@@ -46,7 +46,7 @@ fn effects_queue_and_can_be_awaited() {
 fn pausing_clearing_and_removal_let_waiters_go() {
     check(
         r#"
-        const [held, gone] = [$('<rect>'), $('<rect>')], done = [];
+        const [held, gone] = [$('<rect>'), $('<rect>', { heat: 0 })], done = [];
         held.tween({ x: 60 }, 1000, 'linear').then(() => done.push('held'));
         gone.tween({ x: 60, heat: 1 }, 1000).fadeOut().then(() => done.push('gone'));
         await ticks(10);
@@ -110,4 +110,28 @@ fn a_fault_in_a_queued_call_names_the_line_that_queued_it() {
         game.frames(5);
         assert_eq!(game.take_faults(), [(Code::UnknownName, 1), (Code::BadNumber, 2)]);
     });
+}
+
+#[test]
+fn a_misspelt_key_and_a_broken_easing_are_named() {
+    Game::new(
+        "const node = $('<rect>').tween({ alpah: 0 }, 20);\nconst ease = () => NaN;\nnode.tween({ x: 1 }, 30, ease);",
+    )
+    .play(|game| {
+        game.frames(5);
+        assert_eq!(game.take_faults(), [(Code::UnknownName, 1), (Code::BadNumber, 2)]);
+    });
+}
+
+#[test]
+fn a_tween_holds_a_falling_body_on_the_axes_that_it_moves() {
+    check(
+        r#"
+        const [lifted, pushed] = [$('<player>'), $('<player>', { x: 500 })];
+        pushed.tween({ x: 600 }, 500);
+        await lifted.moveTo(100, -100, 500);
+        equal([lifted.pos(), lifted.velocity(), pushed.x], [{ x: 100, y: -100 }, { x: 0, y: 0 }, 600]);
+        near(pushed.velocity().y, 1000, 0.1);
+        "#,
+    );
 }

@@ -58,7 +58,8 @@ impl Flight {
     /// Room for the frame's quads, for [`gather`].
     pub fn open(&mut self, gpu: &Gpu, n_quads: u32) -> Result<wgpu::BufferViewMut> {
         if stream_bytes(n_quads) > self.mapped.size() {
-            (self.mapped, self.copy) = quad_buffers(gpu, n_quads as usize * 3 / 2);
+            let most = (gpu.device.limits().max_buffer_size / QUAD_BYTES as u64) as usize - MIN_QUADS;
+            (self.mapped, self.copy) = quad_buffers(gpu, (n_quads as usize * 3 / 2).min(most));
         }
         self.mapped.get_mapped_range_mut(..stream_bytes(n_quads)).map_err(gpu_error)
     }

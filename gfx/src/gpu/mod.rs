@@ -83,7 +83,18 @@ impl Renderer {
         let is_software = backend == Backend::Auto && gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         let flights = (0..if is_software { 1 } else { N_FRAMES_IN_FLIGHT }).map(|_| Flight::new(&gpu)).collect();
         gpu.check()?;
-        Ok(Self { screen, offscreen: None, is_lazy: false, size_px, format, atlas, quad_pass, light_pass, flights, gpu })
+        Ok(Self {
+            screen,
+            offscreen: None,
+            is_lazy: false,
+            size_px,
+            format,
+            atlas,
+            quad_pass,
+            light_pass,
+            flights,
+            gpu,
+        })
     }
 
     /// The view is stretched over the target, whatever their sizes. A minimized window's size of zero changes nothing.

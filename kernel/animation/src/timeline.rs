@@ -77,6 +77,7 @@ pub struct Timeline {
 pub(crate) struct Puppets<'a> {
     pub nodes: &'a mut Nodes,
     pub camera: &'a mut Camera,
+    pub placed: &'a mut Vec<(Row, usize)>,
 }
 
 impl Timeline {
@@ -169,6 +170,9 @@ impl Puppets<'_> {
         match target {
             Target::Node(owner, property) if self.nodes.slots.holds(owner) => {
                 self.nodes.set(owner.row, property, property.clamp(value), motion);
+                self.placed.extend(
+                    [Property::X, Property::Y].iter().position(|&axis| axis == property).map(|axis| (owner.row, axis)),
+                );
             }
             Target::CameraX => self.camera.set_center(self.camera.center().with_x(narrow), Motion::Glide),
             Target::CameraY => self.camera.set_center(self.camera.center().with_y(narrow), Motion::Glide),

@@ -1,9 +1,10 @@
 //! Every running timeline, and the jobs that step them. Jobs never call script: they leave cues for it.
 
 use sente_jobs::{Graph, Has, job};
+use sente_kernel::camera::Camera;
 use sente_kernel::clock::TICK_S;
 use sente_kernel::events::Callback;
-use sente_kernel::{Core, Result, Row, Store, error};
+use sente_kernel::{Core, Nodes, Result, Row, Store, error};
 use serde::{Deserialize, Serialize};
 
 use crate::Timeline;
@@ -47,6 +48,9 @@ pub struct Tweens {
     orders: Store<Orders>,
     #[serde(skip)]
     pub cues: Vec<Cue>,
+    /// Each node whose x (0) or y (1) the last step wrote.
+    #[serde(skip)]
+    pub placed: Vec<(Row, usize)>,
 }
 
 impl Tweens {
@@ -63,6 +67,16 @@ impl Tweens {
     pub fn get_mut(&mut self, id: u64) -> Option<&mut Timeline> {
         let index = self.timelines.binary_search_by_key(&id, |timeline| timeline.id).ok()?;
         Some(&mut self.timelines[index]).filter(|timeline| !timeline.is_dropped)
+    }
+
+    /// After a restore: takes the listener of each running timeline that is here too, and releases the others.
+    pub fn take_listeners_from(&mut self, running: &Self, mut release: impl FnMut(Callback)) {
+        for old in &running.timelines {
+            match self.get_mut(old.id) {
+                Some(timeline) => timeline.listener = old.listener,
+                None => release(old.listener),
+            }
+        }
     }
 
     pub fn kill(&mut self, id: u64) {
@@ -91,8 +105,10 @@ impl Tweens {
         self.timelines.is_empty()
     }
 
-    fn step(&mut self, is_beat: bool, puppets: &mut Puppets) {
-        let Self { timelines, orders, cues, .. } = self;
+    fn step(&mut self, is_beat: bool, nodes: &mut Nodes, camera: &mut Camera) {
+        let Self { timelines, orders, cues, placed, .. } = self;
+        placed.clear();
+        let puppets = &mut Puppets { nodes, camera, placed };
         timelines.retain_mut(|timeline| {
             let listener = timeline.listener;
             let mut cue = |kind| cues.push(Cue { listener, kind });
@@ -114,12 +130,12 @@ impl Tweens {
 
 pub fn add_tick_jobs<W: Has<Core> + Has<Tweens> + 'static>(graph: &mut Graph<W>) {
     job!(graph, "tweens", |_jobs, tweens: &mut Tweens, nodes: &mut Core.nodes, camera: &mut Core.camera| {
-        tweens.step(false, &mut Puppets { nodes, camera });
+        tweens.step(false, nodes, camera);
     });
 }
 
 pub fn add_beat_jobs<W: Has<Core> + Has<Tweens> + 'static>(graph: &mut Graph<W>) {
     job!(graph, "tweens", |_jobs, tweens: &mut Tweens, nodes: &mut Core.nodes, camera: &mut Core.camera| {
-        tweens.step(true, &mut Puppets { nodes, camera });
+        tweens.step(true, nodes, camera);
     });
 }

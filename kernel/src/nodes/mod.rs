@@ -84,20 +84,19 @@ impl Nodes {
         self.stats.put(row, blueprint.stats);
     }
 
-    /// Takes a live node out of the game, for a pool. Its children stay its own, and are not drawn meanwhile.
+    /// Takes a live node out of the game, for a pool.
     pub fn park(&mut self, row: Row) {
         self.names.set_id(row, None);
         self.set_life(row, Life::Parked);
     }
 
-    /// Brings a parked node back as new, with its uid, parent and children.
+    /// Brings a parked node back as new, with its uid and parent.
     pub fn revive(&mut self, row: Row, blueprint: &Blueprint) {
         self.names.clear_classes(&self.slots, row);
         self.names.set_tag(&self.slots, row, blueprint.tag);
         self.reset_columns(row, blueprint);
         self.set_life(row, Life::Live);
         self.transforms.snap(&self.tree, row);
-        self.tree.children(row).for_each(|child| self.looks.inherit(&self.tree, &self.slots, child));
     }
 
     fn set_life(&mut self, row: Row, life: Life) {

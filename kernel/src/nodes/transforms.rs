@@ -45,6 +45,11 @@ pub struct Transforms {
     pub(super) marks: Column<Marks>,
     pub(super) dirty: Vec<Row>,
     pub(super) touched: Vec<Row>,
+    /// Every row written or made while it is open, repeats included. It serves a cache, and is no part of the state.
+    #[serde(skip)]
+    journal: Vec<Row>,
+    #[serde(skip)]
+    is_journal_open: bool,
 }
 
 impl Transforms {
@@ -216,6 +221,7 @@ impl Transforms {
 
     #[inline]
     pub fn touch(&mut self, row: Row) {
+        self.note_in_journal(row);
         if self.marks[row].touch() {
             self.touched.push(row);
         }
@@ -238,6 +244,29 @@ impl Transforms {
         self.touched = touched;
     }
 
+    #[inline]
+    fn note_in_journal(&mut self, row: Row) {
+        if self.is_journal_open {
+            self.journal.push(row);
+            // Past this, starting afresh is cheaper than catching up.
+            self.is_journal_open = self.journal.len() <= self.marks.as_slice().len();
+        }
+    }
+
+    /// Swaps the journal for the empty list `rows`, and keeps it open. Gives false, and no rows, if it was closed.
+    pub fn take_journal(&mut self, rows: &mut Vec<Row>) -> bool {
+        let was_open = std::mem::replace(&mut self.is_journal_open, true);
+        if was_open {
+            std::mem::swap(&mut self.journal, rows);
+        }
+        self.journal.clear();
+        was_open
+    }
+
+    pub fn close_journal(&mut self) {
+        self.is_journal_open = false;
+    }
+
     /// Starts a tick: frames will interpolate from here. The poses must be settled.
     pub fn remember_poses(&mut self) {
         self.previous_pos.as_mut_slice().copy_from_slice(self.pos.as_slice());
@@ -251,6 +280,7 @@ impl Transforms {
     }
 
     pub(super) fn reset(&mut self, row: Row) {
+        self.note_in_journal(row);
         self.pos.put(row, Vec2::ZERO);
         self.rotation.put(row, Rotation::IDENTITY);
         self.scale.put(row, Vec2::ONE);

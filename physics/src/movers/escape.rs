@@ -1,6 +1,7 @@
 //! Getting out of the way, and out of overlaps: those that a spawn, a teleport, an edit or a platform has made.
 
 use glam::Vec2;
+use sente_kernel::Aabb;
 
 use super::slide::Slide;
 use super::touches::Touches;
@@ -32,6 +33,10 @@ impl Pushes {
 
 fn is_wall(piece: &Piece) -> bool {
     piece.mover().is_none() && !piece.is_one_way()
+}
+
+fn is_still_wall(piece: &Piece) -> bool {
+    is_wall(piece) && piece.body.is_none_or(|body| body.travel == Vec2::ZERO)
 }
 
 impl Slide<'_, '_> {
@@ -100,7 +105,7 @@ impl Slide<'_, '_> {
     }
 
     /// Takes the shortest way out of the walls. The nearest face of one tile may only lead into the next, so straight
-    /// ways out are tried as well.
+    /// ways out are tried as well. A mover that is only squeezed goes no farther than its own size.
     #[cold]
     fn escape(&mut self, touches: &mut Touches) -> bool {
         let (mut by_faces, mut best) = (Vec2::ZERO, None);
@@ -114,13 +119,34 @@ impl Slide<'_, '_> {
                 }
             }
         }
+        let core =
+            Placed { bounds: Aabb::around(self.shape().bounds.center(), Vec2::splat(2.0 * self.slop)), hull: None };
+        let (mut is_in_wall, mut is_in_tiles) = (false, false);
+        self.around.visit(core.bounds, Vec2::ZERO, |_, piece| {
+            if is_still_wall(piece) && core.overlaps(&piece.placed, self.slop) {
+                (is_in_wall, is_in_tiles) = (true, is_in_tiles || piece.body.is_none());
+            }
+        });
+        let is_open = |way: &Vec2| !self.enters_wall(&core, *way, is_in_tiles);
+        let farthest_px = if is_in_wall { MAX_ESCAPE_PX } else { self.shape().bounds.size().max_element() };
+        best = best.filter(is_open);
         let up = self.up.normalize_or(Vec2::NEG_Y);
         for direction in [up, up.perp(), -up.perp(), -up] {
-            let limit_px = best.map_or(MAX_ESCAPE_PX, |best| best.length() - self.slop);
-            best = self.way_out(direction, limit_px).map(|px| direction * px).or(best);
+            let limit_px = best.map_or(farthest_px, |best| best.length() - self.slop);
+            best = self.way_out(direction, limit_px).map(|px| direction * px).filter(is_open).or(best);
         }
         self.pos += best.unwrap_or_default();
         best.is_some()
+    }
+
+    /// Whether a way out takes the mover's middle into a wall that it is not in. Tiles that it is in count as one wall.
+    fn enters_wall(&self, core: &Placed, way: Vec2, is_in_tiles: bool) -> bool {
+        let mut enters = false;
+        self.around.visit(core.bounds, way, |_, piece| {
+            let is_barrier = is_still_wall(piece) && !(is_in_tiles && piece.body.is_none());
+            enters |= is_barrier && core.sweep(way, &piece.placed, self.slop).hit().is_some();
+        });
+        enters
     }
 
     fn way_out(&self, direction: Vec2, limit_px: f32) -> Option<f32> {

@@ -29,8 +29,8 @@ fn glide(offset: Vec2) -> Vec2 {
 #[inline]
 fn spin(body: &Collider, row: Row, transforms: &mut Transforms, tree: &Tree) {
     if body.spin_rad_s != 0.0 && (body.can_spin || body.kind == Some(BodyKind::Kinematic)) {
-        let angle = transforms.stored_pose(row).angle + body.spin_rad_s / RATE;
-        transforms.set_angle(tree, row, angle % (1024.0 * std::f32::consts::TAU), Motion::Glide);
+        let angle = sente_kernel::geometry::turned(transforms.stored_pose(row).angle, body.spin_rad_s / RATE);
+        transforms.set_angle(tree, row, angle, Motion::Glide);
     }
 }
 
@@ -127,6 +127,7 @@ fn carry(body: &Collider, colliders: &Colliders, tiles: &Tiles, depth: usize) ->
 fn accelerate(body: &mut Collider, gravity: Vec2, world_up: Vec2) {
     let up = body.up(world_up);
     let mut vel = if body.is_weightless { body.vel_px_s } else { limited(body.vel_px_s + gravity / RATE) };
+    vel = Vec2::select(std::mem::take(&mut body.is_pinned).into(), Vec2::ZERO, vel);
     body.footing = body.footing.filter(|footing| vel.dot(up) <= 0.0 && footing.normal.dot(up) >= body.floor_cos);
     let mut level = vel;
     if let Some(footing) = body.footing {

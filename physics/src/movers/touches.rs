@@ -28,11 +28,15 @@ impl Slide<'_, '_> {
     #[inline]
     pub fn touch(&self, touches: &mut Touches, piece: &Piece, normal: Vec2, t: f32) {
         let mut pair = Pair::solid(self.around.row, self.body, piece, normal);
-        if touches.list[touches.first..].iter().all(|noted| noted.key != pair.key) {
+        // The contact pass drops any repeat that this misses.
+        if touches.list[touches.first..].iter().rev().take(32).all(|noted| noted.key != pair.key) {
             let ours = if self.body.footing.is_some() { self.body.intent * RATE } else { self.body.vel_px_s };
             let theirs = piece.body.map_or(Vec2::ZERO, |other| other.carry + other.intent + other.travel) * RATE;
             pair.speed_px_s = (theirs - ours - self.body.carry * RATE).dot(normal).max(0.0);
             (pair.point, pair.t) = (self.shape().contact_point(&piece.placed, normal), t);
+            // A shot that starts inside a mover, such as its shooter, has not struck it.
+            pair.is_between_movers &=
+                !(self.body.is_projectile() && self.body.placed().overlaps(&piece.placed, self.slop));
             touches.list.push(pair);
         }
     }

@@ -1,11 +1,10 @@
 //! The wrapper as a list: reading it, walking it and narrowing it.
 
-use rustc_hash::FxHashSet;
 use sente_kernel::nodes::Life;
 use sente_kernel::{NodeId, error};
 
-use crate::bridge::{Call, Result, Value};
-use crate::host::{Api, Host, Selection, coordinate, describe, number, number_or, text};
+use crate::bridge::{Call, Result, Value, atom};
+use crate::host::{Api, Host, Selection, describe, number, number_or, text, unbounded};
 use crate::selector::Selectors;
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
@@ -17,7 +16,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
         None,
         0,
     )?;
-    api.accessor(&prototype, "nodes", to_array, None, 0)?;
+    api.accessor(&prototype, "nodes", nodes, None, 0)?;
     api.methods(&[
         ("get", get),
         ("toArray", to_array),
@@ -47,6 +46,15 @@ fn nth(ids: &[NodeId], index: f64) -> Option<NodeId> {
 
 fn to_array(host: &mut Host, call: &Call) -> Result {
     Value::array(Selection::of(call.this).iter().flat_map(|ids| ids.iter()).map(|&id| host.raw_node(id)))
+}
+
+/// The array is kept, so that indexing it in a loop costs no more than the loop.
+fn nodes(host: &mut Host, call: &Call) -> Result {
+    let array = to_array(host, call)?;
+    if call.this.held_many().is_some_and(|ids| !ids.is_empty()) {
+        call.this.define(atom!("nodes"), array.clone())?;
+    }
+    Ok(array)
 }
 
 fn get(host: &mut Host, call: &Call) -> Result {
@@ -83,6 +91,9 @@ fn each(host: &mut Host, call: &Call, object_of: fn(&mut Host, NodeId) -> Result
 }
 
 fn slice(host: &mut Host, call: &Call) -> Result {
+    if call[0].is_object() {
+        return Err(error!(Unsupported, "nine-slice sprites are not in this version of Sente").into());
+    }
     let ids = Selection::this(call)?;
     let len = ids.len() as f64;
     let bound = |at: f64| if at < 0.0 { at + len } else { at }.clamp(0.0, len) as usize;
@@ -113,10 +124,11 @@ fn sifted<T>(
         } else {
             match host.selection(test)? {
                 Selection::One(other) => ids.retain(|&id| (id == other) == keeps_passes),
-                Selection::Many(others) => {
-                    let others: FxHashSet<_> = others.iter().collect();
-                    ids.retain(|id| others.contains(id) == keeps_passes);
-                }
+                others => host.with_set(|host, theirs| {
+                    let slots = &host.world.core.nodes.slots;
+                    others.iter().filter_map(|&id| slots.row(id)).for_each(|row| _ = theirs.insert(row));
+                    ids.retain(|&id| slots.row(id).is_some_and(|row| theirs.contains(row) == keeps_passes));
+                }),
             }
         }
         body(host, ids)
@@ -134,12 +146,18 @@ fn is(host: &mut Host, call: &Call) -> Result {
 
 fn add(host: &mut Host, call: &Call) -> Result {
     let (ours, theirs) = (Selection::this(call)?, host.selection(&call[0])?);
-    let mut seen = FxHashSet::default();
-    host.wrap_all(&ours.iter().chain(theirs.iter()).copied().filter(|&id| seen.insert(id)).collect::<Vec<_>>())
+    host.with_list(|host, both| {
+        host.with_set(|host, seen| {
+            let is_new = |id: &&NodeId| host.world.core.nodes.slots.row(**id).is_some_and(|row| seen.insert(row));
+            both.extend(ours.iter().chain(theirs.iter()).filter(is_new));
+        });
+        host.wrap_all(both)
+    })
 }
 
 fn within(host: &mut Host, call: &Call) -> Result {
-    let (all, center, radius) = (Selection::this(call)?, host.point(&call[0])?, coordinate(&call[1], "the radius")?);
+    let (all, center, radius) =
+        (Selection::this(call)?, host.point(&call[0])?, unbounded(&call[1], "the radius")? as f32);
     host.with_list(|host, near| {
         let nodes = &host.world.core.nodes;
         near.extend(

@@ -38,10 +38,12 @@ fn subscribe(host: &mut Host, channel: Channel, name: &Value, handler: &Value) -
 fn unsubscribe(host: &mut Host, channel: Channel, call: &Call) -> Result<()> {
     let name = if call[0].is_nullish() { None } else { Some(text(&call[0], "the event's name")?) };
     let wanted = name.map(|name| host.subscriptions.names.find(canonical_name(&name)));
-    host.subscriptions.drop_where(channel, |name, callback| {
-        let is_handler =
-            host.callbacks.get(callback).is_none_or(|entry| call[1].is_nullish() || entry.function.is_same(&call[1]));
-        let is_dropped = is_handler && wanted.is_none_or(|wanted| wanted == Some(name));
+    if wanted == Some(None) {
+        return Ok(());
+    }
+    host.subscriptions.drop_where(channel, wanted.flatten(), |callback| {
+        let is_dropped =
+            call[1].is_nullish() || host.callbacks.get(callback).is_none_or(|entry| entry.function.is_same(&call[1]));
         if is_dropped {
             host.callbacks.release(callback);
         }

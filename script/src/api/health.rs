@@ -4,7 +4,7 @@ use sente_kernel::nodes::Motion;
 use sente_kernel::{Row, Vec2};
 
 use crate::bridge::{Call, Result, Value, atom};
-use crate::host::{Api, Event, Host, Selection, number};
+use crate::host::{Api, Event, Host, Selection, unbounded};
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
     api.methods(&[
@@ -52,7 +52,7 @@ fn health(host: &mut Host, call: &Call) -> Result {
     if call.args.is_empty() {
         return read_hp(host, call);
     }
-    let hp = number(&call[0], "the health")?.max(0.0);
+    let hp = unbounded(&call[0], "the health")?.max(0.0);
     host.write_each(call, |host, row| {
         let stats = &mut host.world.core.nodes.stats[row];
         (stats.hp, stats.max_hp) = (hp, hp);
@@ -64,7 +64,7 @@ fn hp(host: &mut Host, call: &Call) -> Result {
     if call.args.is_empty() {
         return read_hp(host, call);
     }
-    let hp = number(&call[0], "the health")?.max(0.0);
+    let hp = unbounded(&call[0], "the health")?.max(0.0);
     host.write_each(call, |host, row| {
         let stats = &mut host.world.core.nodes.stats[row];
         if stats.max_hp > 0.0 {
@@ -87,7 +87,7 @@ fn source_of(host: &mut Host, source: &Value) -> Result<Option<Row>> {
 }
 
 fn damage(host: &mut Host, call: &Call) -> Result {
-    let (amount, source) = (number(&call[0], "the damage")?.max(0.0), source_of(host, &call[1])?);
+    let (amount, source) = (unbounded(&call[0], "the damage")?.max(0.0), source_of(host, &call[1])?);
     host.write_each(call, |host, row| {
         let (stats, now_s) = (host.world.core.nodes.stats[row], host.world.core.clock.game_s());
         if stats.invulnerable_until_s > now_s + 1e-9 { Ok(()) } else { change_hp(host, row, stats.hp - amount, source) }
@@ -95,7 +95,7 @@ fn damage(host: &mut Host, call: &Call) -> Result {
 }
 
 fn heal(host: &mut Host, call: &Call) -> Result {
-    let amount = number(&call[0], "the amount")?.max(0.0);
+    let amount = unbounded(&call[0], "the amount")?.max(0.0);
     host.write_each(call, |host, row| {
         let stats = host.world.core.nodes.stats[row];
         change_hp(host, row, (stats.hp + amount).min(stats.max_hp.max(stats.hp)), None)
@@ -113,7 +113,7 @@ fn invulnerable(host: &mut Host, call: &Call) -> Result {
         let until_s = host.read_first(call, |host, row| host.world.core.nodes.stats[row].invulnerable_until_s)?;
         return Ok((until_s > now_s + 1e-9).into());
     }
-    let until_s = now_s + number(&call[0], "the time")? / 1000.0;
+    let until_s = now_s + unbounded(&call[0], "the time")? / 1000.0;
     host.write_each(call, |host, row| {
         host.world.core.nodes.stats[row].invulnerable_until_s = until_s;
         Ok(())

@@ -62,7 +62,6 @@ pub(crate) fn install(api: &mut Api) -> Result<()> {
     physics::install(api)?;
     tilemap::install(api)?;
 
-    // Last, because it covers the names that nothing above has defined.
     api.script("missing.js", include_str!("../../js/missing.js"));
     Ok(())
 }

@@ -10,7 +10,7 @@ use sente_kernel::limits::MAX_TIME_SCALE;
 use sente_kernel::timers::TimerId;
 
 use crate::bridge::{Call, Result, Value, atom};
-use crate::host::{Api, Arguments, Host, number};
+use crate::host::{Api, Arguments, Host, number, unbounded};
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
     api.functions(
@@ -110,7 +110,7 @@ fn add(host: &mut Host, call: &Call, ticks: f64, repeats: bool, arguments: Argum
 }
 
 fn add_in_ms(host: &mut Host, call: &Call, repeats: bool) -> Result {
-    add(host, call, ticks_from_ms(number(&call[0], "the time")?), repeats, Arguments::None)
+    add(host, call, ticks_from_ms(unbounded(&call[0], "the time")?), repeats, Arguments::None)
 }
 
 fn add_in_ticks(host: &mut Host, call: &Call) -> Result {

@@ -1,5 +1,6 @@
 //! Position, size, turn and scale, in the world and under a parent.
 
+use sente_kernel::geometry::turned;
 use sente_kernel::nodes::Motion;
 use sente_kernel::{Pose, Rotation, Row, Vec2, error};
 
@@ -100,7 +101,7 @@ fn turn_each(host: &mut Host, call: &Call, angle_for: impl Fn(Pose) -> f32) -> R
 
 fn rotate(host: &mut Host, call: &Call) -> Result {
     let by = coordinate(&call[0], "the angle")?.to_radians();
-    turn_each(host, call, |pose| pose.angle + by)
+    turn_each(host, call, |pose| turned(pose.angle, by))
 }
 
 fn angle_of(direction: Vec2) -> f32 {

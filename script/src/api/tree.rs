@@ -1,6 +1,5 @@
 //! Parents and children, and removal.
 
-use rustc_hash::FxHashSet;
 use sente_kernel::nodes::{End, Keep, Life};
 use sente_kernel::{NodeId, Nodes, Row, error};
 
@@ -16,9 +15,11 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
         ("append", |host, call| adopt(host, call, End::Last)),
         ("prepend", |host, call| adopt(host, call, End::First)),
         ("detach", |host, call| host.write_each(call, |host, row| reparent(host, row, None, End::Last, Keep::World))),
-        ("parent", |host, call| related(host, call, |nodes, row, found| found.extend(nodes.tree.parent(row)))),
-        ("children", |host, call| related(host, call, |nodes, row, found| found.extend(nodes.tree.children(row)))),
-        ("find", |host, call| related(host, call, |nodes, row, found| found.extend(nodes.tree.subtree(row).skip(1)))),
+        ("parent", |host, call| {
+            related(host, call, |nodes, row, found| nodes.tree.parent(row).into_iter().for_each(found))
+        }),
+        ("children", |host, call| related(host, call, |nodes, row, found| nodes.tree.children(row).for_each(found))),
+        ("find", |host, call| related(host, call, |nodes, row, found| nodes.tree.subtree(row).skip(1).for_each(found))),
         ("siblings", siblings),
         ("closest", closest),
         ("remove", |host, call| host.remove_all(&Selection::this(call)?).and_then(|_| call.chain())),
@@ -81,43 +82,55 @@ fn adopt(host: &mut Host, call: &Call, end: End) -> Result {
 }
 
 /// The live relatives of every node, once each, narrowed by the selector in the first argument if there is one.
-fn related(host: &mut Host, call: &Call, mut gather: impl FnMut(&Nodes, Row, &mut Vec<Row>)) -> Result {
-    let (all, nodes) = (Selection::this(call)?, &host.world.core.nodes);
-    let (mut rows, mut seen) = (Vec::new(), FxHashSet::default());
-    all.iter().filter_map(|&id| nodes.slots.row(id)).for_each(|row| gather(nodes, row, &mut rows));
-    rows.retain(|&row| nodes.slots.is_live(row) && (all.len() == 1 || seen.insert(row)));
-    let mut ids = rows.into_iter().map(|row| nodes.slots.id(row)).collect();
-    if !call[0].is_nullish() {
-        host.keep_matches(&text(&call[0], "a selector")?, &mut ids, true)?;
-    }
-    host.wrap_all(&ids)
+fn related(host: &mut Host, call: &Call, mut visit: impl FnMut(&Nodes, Row, &mut dyn FnMut(Row))) -> Result {
+    let all = Selection::this(call)?;
+    host.with_list(|host, ids| {
+        host.with_set(|host, seen| {
+            let nodes = &host.world.core.nodes;
+            let mut found =
+                |row| ids.extend((nodes.slots.is_live(row) && seen.insert(row)).then(|| nodes.slots.id(row)));
+            all.iter().filter_map(|&id| nodes.slots.row(id)).for_each(|row| visit(nodes, row, &mut found));
+        });
+        if !call[0].is_nullish() {
+            host.keep_matches(&text(&call[0], "a selector")?, ids, true)?;
+        }
+        host.wrap_all(ids)
+    })
 }
 
 fn siblings(host: &mut Host, call: &Call) -> Result {
     // Two children of one parent name all the others between them, so a third adds nothing.
-    let mut n_seen = rustc_hash::FxHashMap::<Row, u32>::default();
-    related(host, call, |nodes, row, found| {
-        let Some(parent) = nodes.tree.parent(row) else { return };
-        if *n_seen.entry(parent).and_modify(|n| *n += 1).or_insert(1) <= 2 {
-            found.extend(nodes.tree.children(parent).filter(|&sibling| sibling != row));
-        }
+    host.with_set(|host, once| {
+        host.with_set(|host, twice| {
+            related(host, call, |nodes, row, found| {
+                let parent = nodes.tree.parent(row).filter(|&parent| once.insert(parent) || twice.insert(parent));
+                parent
+                    .into_iter()
+                    .flat_map(|parent| nodes.tree.children(parent))
+                    .filter(|&other| other != row)
+                    .for_each(found);
+            })
+        })
     })
 }
 
 fn closest(host: &mut Host, call: &Call) -> Result {
-    let selector = text(&call[0], "a selector")?;
-    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-    for &id in Selection::this(call)?.iter() {
-        let mut next = host.world.core.nodes.slots.row(id);
-        while let Some(row) = next.filter(|&row| seen.insert(row)) {
-            if host.matches(&selector, row)? {
-                found.push(host.world.core.nodes.slots.id(row));
-                break;
+    let (all, selector) = (Selection::this(call)?, text(&call[0], "a selector")?);
+    host.with_list(|host, found| {
+        host.with_set(|host, seen| {
+            for &id in all.iter() {
+                let mut next = host.world.core.nodes.slots.row(id);
+                while let Some(row) = next.filter(|&row| seen.insert(row)) {
+                    if host.matches(&selector, row)? {
+                        found.push(host.world.core.nodes.slots.id(row));
+                        break;
+                    }
+                    next = host.world.core.nodes.tree.parent(row);
+                }
             }
-            next = host.world.core.nodes.tree.parent(row);
-        }
-    }
-    host.wrap_all(&found)
+            host.wrap_all(found)
+        })
+    })
 }
 
 impl Host {

@@ -17,9 +17,9 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
         ("startTimeline", start_timeline),
         ("steerTimeline", steer_timeline),
         ("killTimeline", kill_timeline),
-        ("rewrap", |_, call| {
-            Host::new_wrapper(&call[1], &Selection::of(&call[0]).unwrap_or(Selection::Many([].into())))
-        }),
+        ("rewrap", |_, call| Host::new_wrapper(&call[0], &Selection::this(call)?)),
+        ("stayCount", |host, _| Ok(host.objects.n_stays.into())),
+        ("stayedSince", stayed_since),
     ])?;
     api.methods(&[
         ("pauseTweens", |host, call| pause(host, call, true)),
@@ -32,6 +32,16 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     api.script("tweens.js", include_str!("../../js/tweens.js"));
     api.script("timeline.js", include_str!("../../js/timeline.js"));
     Ok(())
+}
+
+/// Those of `this` that have been in the game ever since `stayCount` gave `call[0]`. A pooled node may have come back.
+fn stayed_since(host: &mut Host, call: &Call) -> Result {
+    let (all, count) = (Selection::this(call)?, number(&call[0], "the count")? as u64);
+    host.with_list(|host, ids| {
+        let slots = &host.world.core.nodes.slots;
+        ids.extend(all.iter().filter(|&&id| slots.live_row(id).is_some_and(|row| host.objects.of(row).stay <= count)));
+        host.wrap_all(ids)
+    })
 }
 
 /// A number for a curve's name, which script keeps so that no tween has to parse one. Undefined if it is unknown.

@@ -5,7 +5,7 @@ use sente_kernel::{NodeId, Row};
 use crate::bridge::{Call, Result, Value};
 use crate::host::{Api, Attribute, Event, Host, Moment};
 
-/// The nodes whose flag was switched since the last frame, with what it was before.
+/// The nodes whose flag was switched since the last beat, with what it was before.
 #[derive(Default)]
 struct Switched(Vec<(NodeId, bool)>);
 
@@ -25,7 +25,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
         Attribute { get: Some(get_visible), set: |host, row, on| show(host, row, on.is_truthy()) },
     );
     api.attribute("color", Attribute { get: Some(get_color), set: set_color });
-    api.at(Moment::FrameStart, announce);
+    api.at(Moment::BeforeBeatJobs, announce);
     Ok(())
 }
 

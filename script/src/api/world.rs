@@ -1,10 +1,11 @@
 //! The calls of `$.world` that are about nodes, whether or not they have bodies.
 
-use sente_kernel::{NodeId, Nodes, Row};
+use sente_kernel::nodes::{End, Keep};
+use sente_kernel::{Aabb, NodeId, Nodes, Row, Vec2};
 
 use super::tag_name;
 use crate::bridge::{Call, Result, Value};
-use crate::host::{Api, Host, coordinate, coordinate_or, text};
+use crate::host::{Api, Host, coordinate, text, unbounded};
 
 const BOUND_CLASS: &str = "world-bound";
 
@@ -27,11 +28,18 @@ fn ids_where(nodes: &Nodes, test: impl Fn(Row) -> bool) -> impl Iterator<Item = 
 }
 
 fn query(host: &mut Host, call: &Call) -> Result {
-    let center = sente_kernel::Vec2::new(coordinate(&call[0], "x")?, coordinate(&call[1], "y")?);
-    let radius = coordinate_or(&call[2], "the radius", 0.0)?;
+    let center = Vec2::new(coordinate(&call[0], "x")?, coordinate(&call[1], "y")?);
+    let radius = if call[2].is_nullish() { 0.0 } else { unbounded(&call[2], "the radius")?.clamp(0.0, 1e12) as f32 };
     host.with_list(|host, found| {
+        let is_narrowed =
+            host.find_near(Aabb::around(center, Vec2::splat(radius)), host.world.core.nodes.slots.n_live(), found);
         let nodes = &host.world.core.nodes;
-        found.extend(ids_where(nodes, |row| nodes.bounds(row).distance_squared(center) <= radius * radius));
+        let is_near = |row| nodes.bounds(row).distance_squared(center) <= radius * radius;
+        if is_narrowed {
+            found.retain(|id| is_near(id.row))
+        } else {
+            found.extend(ids_where(nodes, is_near))
+        }
         host.wrap_all(found)
     })
 }
@@ -50,7 +58,6 @@ fn clear(host: &mut Host, _: &Call) -> Result {
         |id: &&NodeId| nodes.tree.parent(id.row).is_some() && !nodes.tree.ancestors(id.row).any(is_marked);
     let orphans: Vec<Row> = kept.iter().filter(is_under_doomed).map(|id| id.row).collect();
     for row in orphans {
-        use sente_kernel::nodes::{End, Keep};
         host.world.core.nodes.set_parent(row, None, End::Last, Keep::World)?;
     }
     Ok(host.remove_all(&doomed)?.into())

@@ -1,9 +1,10 @@
 //! Calls in both directions.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::ffi::{CString, c_int, c_void};
 use std::mem::ManuallyDrop;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr::null_mut;
 
 use rquickjs::qjs;
@@ -16,6 +17,8 @@ use crate::host::Host;
 thread_local! {
     /// Set only while JavaScript runs and no native code holds the host.
     static LENT: Cell<*mut Host> = const { Cell::new(null_mut()) };
+    /// A panic on its way through JavaScript frames.
+    static PANIC: Cell<Option<Box<dyn Any + Send>>> = const { Cell::new(None) };
 }
 
 pub type Native = fn(&mut Host, &Call) -> Result;
@@ -58,7 +61,8 @@ impl Call<'_> {
     }
 }
 
-/// Runs `body` with the host that the running JavaScript was lent. A panic must not unwind into C, so it becomes an error.
+/// Runs `body` with the host that the running JavaScript was lent. A panic must not unwind into C, so it crosses as an
+/// exception that script cannot catch, and goes on from [`Host::take_exception`].
 #[inline]
 pub(super) fn with_host<T>(body: impl FnOnce(&mut Host) -> Result<T>) -> Result<T> {
     let lent = LENT.replace(null_mut());
@@ -68,7 +72,23 @@ pub(super) fn with_host<T>(body: impl FnOnce(&mut Host) -> Result<T>) -> Result<
     };
     let result = catch_unwind(AssertUnwindSafe(|| body(host)));
     LENT.set(lent);
-    result.unwrap_or_else(|_| Err(error!(System, "the engine has failed; please report this").into()))
+    result.unwrap_or_else(|panic| {
+        PANIC.set(Some(panic));
+        Err(stop_script())
+    })
+}
+
+#[cold]
+fn stop_script() -> Throw {
+    // SAFETY: The result is ours.
+    if let Ok(error) = unsafe { Value::checked(qjs::JS_NewError(context())) } {
+        // SAFETY: The first call borrows the value, and the second takes it over.
+        unsafe {
+            qjs::JS_SetUncatchableError(context(), error.raw());
+            qjs::JS_Throw(context(), error.into_raw());
+        }
+    }
+    Throw::Pending
 }
 
 /// Leaves the exception pending in the context.
@@ -96,6 +116,9 @@ unsafe extern "C" fn trampoline(
         (ManuallyDrop::new(Value::from_raw(this)), args)
     };
     let result = with_host(|host| {
+        if host.watchdog.must_stop_before_call() {
+            return Err(stop_script());
+        }
         let entry = host.natives[index as usize];
         (entry.function)(host, &Call { this: &this, args, data: entry.data }).map_err(|mut throw| {
             if let (Throw::Error(error), false) = (&mut throw, entry.name.is_empty()) {
@@ -231,6 +254,9 @@ impl Host {
     }
 
     pub(crate) fn take_exception(&mut self) -> Value {
+        if let Some(panic) = PANIC.take() {
+            resume_unwind(panic);
+        }
         // SAFETY: The result is ours.
         unsafe { Value::from_raw(qjs::JS_GetException(context())) }
     }

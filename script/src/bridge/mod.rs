@@ -6,13 +6,16 @@
 //! Functions are bound raw, which costs a quarter of what rquickjs's typed layer does.
 
 mod calls;
+mod classes;
 mod modules;
 mod runtime;
+mod shapes;
 mod typed_arrays;
 mod value;
 
 pub use calls::{Call, Native, NativeEntry};
-pub use runtime::{Class, Context, MAX_HEAP_BYTES, STACK_BYTES};
+pub use classes::Class;
+pub use runtime::{Context, MAX_HEAP_BYTES, STACK_BYTES};
 pub use typed_arrays::Element;
 pub(crate) use value::atom;
 pub use value::{Atom, Text, Value};

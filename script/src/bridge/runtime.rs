@@ -1,24 +1,23 @@
 //! One QuickJS runtime for each thread, which is never freed, so a [`Value`] or atom can never outlive it.
 
 use std::cell::Cell;
-use std::ffi::{CStr, c_void};
+use std::ffi::c_void;
 use std::ptr::null_mut;
-use std::rc::Rc;
 
 use libmimalloc_sys as mi;
 use rquickjs::qjs;
-use sente_kernel::{NodeId, Row, error};
+use sente_kernel::error;
 
-use super::{Result, Value, calls, modules};
+use super::{Class, Value, calls, modules};
 
 pub const MAX_HEAP_BYTES: usize = 1 << 30;
-/// The stack that the engine's thread must have. Script may use half.
+/// The stack that the engine's thread should have. Script may use half of what it does have.
 pub const STACK_BYTES: usize = 8 << 20;
 
 thread_local! {
     static RUNTIME: Cell<*mut qjs::JSRuntime> = const { Cell::new(null_mut()) };
     static CONTEXT: Cell<*mut qjs::JSContext> = const { Cell::new(null_mut()) };
-    static FIRST_CLASS: Cell<qjs::JSClassID> = const { Cell::new(0) };
+
 }
 
 #[inline]
@@ -31,74 +30,6 @@ pub(super) fn context() -> *mut qjs::JSContext {
     let context = CONTEXT.get();
     assert!(!context.is_null(), "script values are used only while their context lives");
     context
-}
-
-/// The kinds of object that hold node ids.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Class {
-    Node,
-    /// A wrapper of one node, which needs no allocation of ours.
-    One,
-    Many,
-}
-
-impl Class {
-    const ALL: [(Self, &CStr); 3] = [(Self::Node, c"Node"), (Self::One, c"Wrapper"), (Self::Many, c"Wrapper")];
-
-    #[inline]
-    fn id(self) -> qjs::JSClassID {
-        FIRST_CLASS.get() + self as qjs::JSClassID
-    }
-}
-
-const _: () = assert!(usize::BITS == 64, "a node id is packed into an object's opaque pointer");
-
-impl Value {
-    /// An object of class [`Class::Node`] or [`Class::One`].
-    pub fn holding_one(class: Class, prototype: &Value, id: NodeId) -> Result {
-        assert!(class != Class::Many);
-        let object = Self::of_class(class, prototype)?;
-        let bits = (id.generation as usize) << 32 | id.row.index();
-        // SAFETY: The object is of our class, whose opaque is never dereferenced.
-        unsafe { qjs::JS_SetOpaque(object.raw(), std::ptr::without_provenance_mut(bits)) };
-        Ok(object)
-    }
-
-    pub fn holding_many(prototype: &Value, ids: Rc<[NodeId]>) -> Result {
-        let object = Self::of_class(Class::Many, prototype)?;
-        // SAFETY: The object is of the class whose finalizer frees this box.
-        unsafe { qjs::JS_SetOpaque(object.raw(), Box::into_raw(Box::new(ids)).cast()) };
-        Ok(object)
-    }
-
-    fn of_class(class: Class, prototype: &Value) -> Result {
-        // SAFETY: The class is registered, and the prototype is only borrowed.
-        unsafe { Self::checked(qjs::JS_NewObjectProtoClass(context(), prototype.raw(), class.id())) }
-    }
-
-    #[inline]
-    fn opaque(&self, class: Class) -> *mut c_void {
-        // SAFETY: It takes any value, and gives null unless the class matches.
-        unsafe { qjs::JS_GetOpaque(self.raw(), class.id()) }
-    }
-
-    #[inline]
-    pub fn held_one(&self, class: Class) -> Option<NodeId> {
-        // Generations start at 1, so an id is never null.
-        let bits = self.opaque(class).addr();
-        (bits != 0).then_some(NodeId { row: Row(bits as u32), generation: (bits >> 32) as u32 })
-    }
-
-    #[inline]
-    pub fn held_many(&self) -> Option<&Rc<[NodeId]>> {
-        // SAFETY: The opaque of this class is null or the box from `holding_many`, which lives as long as the object.
-        unsafe { self.opaque(Class::Many).cast::<Rc<[NodeId]>>().as_ref() }
-    }
-}
-
-unsafe extern "C" fn free_many(_: *mut qjs::JSRuntime, object: qjs::JSValue) {
-    // SAFETY: QuickJS finalizes an object once, and `holding_many` gave each a box.
-    drop(unsafe { Box::from_raw(qjs::JS_GetOpaque(object, Class::Many.id()).cast::<Rc<[NodeId]>>()) });
 }
 
 macro_rules! forward_to_mimalloc {
@@ -130,24 +61,14 @@ fn start_runtime() {
         js_realloc: Some(realloc),
         js_malloc_usable_size: Some(usable_size),
     };
-    // SAFETY: QuickJS copies the allocator and the class definitions, and the callbacks are plain functions.
+    // SAFETY: QuickJS copies the allocator, and the callbacks are plain functions.
     unsafe {
         let runtime = qjs::JS_NewRuntime2(&allocator, null_mut());
         assert!(!runtime.is_null(), "out of memory");
         RUNTIME.set(runtime);
-        for (class, name) in Class::ALL {
-            let id = qjs::JS_NewClassID(runtime, &mut 0);
-            if class == Class::Node {
-                FIRST_CLASS.set(id);
-            }
-            assert_eq!(id, class.id(), "class ids are consecutive");
-            let finalizer = (class == Class::Many).then_some(free_many as _);
-            let class_name = name.as_ptr();
-            let definition = qjs::JSClassDef { class_name, finalizer, gc_mark: None, call: None, exotic: null_mut() };
-            qjs::JS_NewClass(runtime, id, &definition);
-        }
+        Class::register_all(runtime);
         qjs::JS_SetMemoryLimit(runtime, MAX_HEAP_BYTES as _);
-        qjs::JS_SetMaxStackSize(runtime, (STACK_BYTES / 2) as _);
+        qjs::JS_SetMaxStackSize(runtime, (stacker::remaining_stack().unwrap_or(1 << 20).min(STACK_BYTES) / 2) as _);
         qjs::JS_SetInterruptHandler(runtime, Some(calls::poll_interrupt), null_mut());
         qjs::JS_SetHostPromiseRejectionTracker(runtime, Some(calls::track_rejection), null_mut());
         qjs::JS_SetModuleLoaderFunc(runtime, Some(modules::normalize), Some(modules::load), null_mut());
@@ -214,6 +135,7 @@ impl Context {
 
 impl Drop for Context {
     fn drop(&mut self) {
+        super::shapes::forget();
         // SAFETY: We own one reference to the context. Values that remain hold their own.
         unsafe { qjs::JS_FreeContext(self.0) }
         self.collect_garbage();

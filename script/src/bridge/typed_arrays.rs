@@ -2,8 +2,8 @@
 
 use rquickjs::qjs;
 
+use super::Value;
 use super::runtime::context;
-use super::{Result, Value};
 
 pub trait Element: bytemuck::Pod {
     const KIND: qjs::JSTypedArrayEnum;
@@ -28,13 +28,6 @@ elements! {
 }
 
 impl Value {
-    /// Filled with zeros.
-    pub fn typed_array<T: Element>(len: usize) -> Result {
-        let mut len = Value::from(len).into_raw();
-        // SAFETY: The one argument is a number, and the result is ours.
-        unsafe { Self::checked(qjs::JS_NewTypedArray(context(), 1, &mut len, T::KIND)) }
-    }
-
     pub fn is_typed_array(&self) -> bool {
         // SAFETY: It takes any value.
         unsafe { qjs::JS_GetTypedArrayType(self.raw()) >= 0 }

@@ -3,11 +3,11 @@
 use std::marker::PhantomData;
 
 use rquickjs::qjs;
+use sente_kernel::Vec2;
 use sente_kernel::geometry::widen;
-use sente_kernel::{NodeId, Vec2};
 
 use super::runtime::{context, runtime};
-use super::{Class, Result, Throw};
+use super::{Result, Throw, shapes};
 
 /// One counted reference. The layout is QuickJS's, so an argument list is a `&[Value]` as it stands.
 #[repr(transparent)]
@@ -187,12 +187,6 @@ impl Value {
         Self::string(&String::from_utf8_lossy(bytes)).ok()?.as_text()
     }
 
-    /// The id in a raw node or in a wrapper of one node.
-    #[inline]
-    pub fn as_node(&self) -> Option<NodeId> {
-        self.held_one(Class::One).or_else(|| self.held_one(Class::Node))
-    }
-
     pub fn string(text: &str) -> Result {
         // SAFETY: The pointer and length are a string's, and the result is ours.
         unsafe { Self::checked(qjs::JS_NewStringLen(context(), text.as_ptr().cast(), text.len() as _)) }
@@ -201,21 +195,29 @@ impl Value {
     /// `Value::object([(atom!("w"), 32.into()), …])`
     #[inline]
     pub fn object<const N: usize>(fields: [(Atom, Value); N]) -> Result {
-        // SAFETY: The result is ours.
-        unsafe { Self::checked(qjs::JS_NewObject(context())) }?.with(fields)
+        Self::object_of(&Self::UNDEFINED, fields)
     }
 
+    /// An `undefined` prototype stands for `Object.prototype`.
+    #[inline]
     pub fn object_of<const N: usize>(prototype: &Value, fields: [(Atom, Value); N]) -> Result {
-        // SAFETY: The prototype is only borrowed, and the result is ours.
-        unsafe { Self::checked(qjs::JS_NewObjectProto(context(), prototype.0)) }?.with(fields)
+        shapes::keep(prototype, &fields.each_ref().map(|(key, _)| *key))?;
+        let object = Self::empty(prototype)?;
+        for (key, value) in fields {
+            object.define(key, value)?;
+        }
+        Ok(object)
     }
 
     #[inline]
-    fn with<const N: usize>(self, fields: [(Atom, Value); N]) -> Result {
-        for (key, value) in fields {
-            self.define(key, value)?;
+    pub(super) fn empty(prototype: &Value) -> Result {
+        // SAFETY: The prototype is only borrowed, and the result is ours.
+        unsafe {
+            Self::checked(match prototype.is_undefined() {
+                true => qjs::JS_NewObject(context()),
+                false => qjs::JS_NewObjectProto(context(), prototype.0),
+            })
         }
-        Ok(self)
     }
 
     /// Gives an object that the engine made a plain property. No setter runs.
@@ -259,7 +261,13 @@ impl Value {
 
     /// `{x, y, w, h}`, from the top-left corner.
     pub fn rect(rect: sente_kernel::Aabb) -> Result {
-        Self::point(rect.min)?.with([(atom!("w"), rect.size().x.into()), (atom!("h"), rect.size().y.into())])
+        let fields = [
+            (atom!("x"), rect.min.x),
+            (atom!("y"), rect.min.y),
+            (atom!("w"), rect.size().x),
+            (atom!("h"), rect.size().y),
+        ];
+        Self::object(fields.map(|(key, number)| (key, number.into())))
     }
 }
 

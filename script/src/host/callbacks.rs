@@ -15,6 +15,7 @@ const CALLBACK_LIMIT: Duration = Duration::from_secs(4);
 const LOADING_LIMIT: Duration = Duration::from_secs(10);
 /// The first callback that never returns is dropped. Its twins would each hang the game again, so the next ends it.
 const MAX_TIMEOUTS: u32 = 2;
+const MAX_UNPLACED: usize = 1000;
 
 #[derive(Default)]
 pub(crate) struct Watchdog {
@@ -22,6 +23,7 @@ pub(crate) struct Watchdog {
     since: Option<Instant>,
     has_fired: bool,
     n_timeouts: u32,
+    n_calls: u32,
     pub(super) is_loading: bool,
 }
 
@@ -29,6 +31,13 @@ impl Watchdog {
     pub fn must_stop(&mut self) -> bool {
         self.has_fired |= self.since.get_or_insert_with(Instant::now).elapsed() > self.limit();
         self.has_fired
+    }
+
+    /// QuickJS polls once in thousands of operations, which is too seldom for a loop of slow native calls.
+    #[inline]
+    pub fn must_stop_before_call(&mut self) -> bool {
+        self.n_calls = self.n_calls.wrapping_add(1);
+        self.n_calls.is_multiple_of(32) && self.must_stop()
     }
 
     pub fn has_fired(&self) -> bool {
@@ -71,6 +80,9 @@ pub(crate) struct Callbacks {
     /// Tells one run of a callback from every other.
     pub run_id: u64,
     last_run_id: u64,
+    /// Errors that have no place yet, and the function that each came from. They are logged from the outermost callback,
+    /// where there is stack to spare for looking.
+    unplaced: Vec<(sente_kernel::Error, Value)>,
 }
 
 impl Callbacks {
@@ -147,17 +159,26 @@ impl Host {
         }
         let result = self.guarded(|host| host.call(function, this, args));
         let result = result.map_err(|error| self.log_failure(callback, function, error)).ok();
-        self.settle();
+        self.settle_after(function);
         result
     }
 
     #[cold]
-    fn log_failure(&mut self, callback: Callback, function: &Value, mut error: sente_kernel::Error) {
-        error.place = error.place.take().or_else(|| self.place_of(function));
+    fn log_failure(&mut self, callback: Callback, function: &Value, error: sente_kernel::Error) {
         if error.code == Code::Timeout {
             self.callbacks.release(callback);
         }
-        self.log(Severity::Error, error);
+        self.log_from(function, error);
+    }
+
+    fn log_from(&mut self, function: &Value, error: sente_kernel::Error) {
+        match error.place {
+            Some(_) => self.log(Severity::Error, error),
+            None if self.callbacks.unplaced.len() < MAX_UNPLACED => {
+                self.callbacks.unplaced.push((error, function.clone()))
+            }
+            None => {}
+        }
     }
 
     /// Runs native code that may call script, and logs what it throws.
@@ -172,6 +193,11 @@ impl Host {
     /// Once the outermost callback has returned, runs the promise jobs that it left. They share its time limit.
     #[inline]
     pub(super) fn settle(&mut self) {
+        self.settle_after(&Value::UNDEFINED);
+    }
+
+    #[inline]
+    fn settle_after(&mut self, function: &Value) {
         if self.callbacks.depth > 0 {
             return;
         }
@@ -181,12 +207,16 @@ impl Host {
             let failure = outcome.map(|outcome| outcome.err().map(|throw: Throw| self.explain(throw)));
             self.callbacks.depth -= 1;
             match failure {
-                Some(Some(error)) => self.log(Severity::Error, error),
+                Some(Some(error)) => self.log_from(function, error),
                 Some(None) => {}
                 None => break,
             }
         }
         self.report_rejections();
+        while let Some((mut error, from)) = self.callbacks.unplaced.pop() {
+            error.place = self.place_of(&from).or_else(|| self.place_of(function));
+            self.log(Severity::Error, error);
+        }
         if self.watchdog.has_fired {
             return self.recover_from_timeout();
         }

@@ -1,7 +1,7 @@
 //! Reading arguments. A value that cannot be used is an error that names it, never a silent 0 or NaN.
 
-use sente_kernel::limits::MAX_MAGNITUDE;
-use sente_kernel::{Color, NodeId, Row, Vec2, error};
+use sente_kernel::limits::{MAX_MAGNITUDE, MAX_NODES};
+use sente_kernel::{Color, Row, Vec2, error};
 
 use super::{Host, Selection};
 use crate::bridge::{Call, Result, Text, Throw, Value, atom};
@@ -42,6 +42,11 @@ fn spelled_number(value: &Value, what: &str) -> Result<f64> {
 #[inline]
 pub(crate) fn number_or(value: &Value, what: &str, default: f64) -> Result<f64> {
     if value.is_nullish() { Ok(default) } else { number(value, what) }
+}
+
+/// A number that may be `Infinity`: a time, a radius or an amount of health.
+pub(crate) fn unbounded(value: &Value, what: &str) -> Result<f64> {
+    if value.as_f64() == Some(f64::INFINITY) { Ok(f64::MAX / 1e6) } else { number(value, what) }
 }
 
 /// A position, size, speed or angle.
@@ -119,22 +124,24 @@ impl Host {
         if let Some(selection) = Selection::of(value) {
             return Ok(selection);
         }
-        let ids: Vec<NodeId> = match value.as_text() {
-            Some(selector) => return self.select(&selector),
-            None if value.is_nullish() => Vec::new(),
-            None if value.is_array() => {
-                let mut ids = Vec::new();
-                for item in self.items(value)?.iter().filter(|item| !item.is_nullish()) {
+        match value.as_text() {
+            Some(selector) => self.select(&selector),
+            None if value.is_nullish() => Selection::from_ids(&[]),
+            None if value.is_array() => self.with_list(|host, ids| {
+                for index in 0..host.len_of(value)? {
+                    let item = host.get_by(value, index.into())?;
                     if item.is_array() {
                         return Err(error!(BadArgument, "a list of nodes cannot hold an array").into());
                     }
-                    ids.extend_from_slice(&self.selection(item)?);
+                    ids.extend_from_slice(&host.selection(&item)?);
+                    if ids.len() > MAX_NODES {
+                        return Err(error!(Limit, "a list holds more than {MAX_NODES} nodes").into());
+                    }
                 }
-                ids
-            }
-            None => return Err(error!(BadArgument, "expected nodes or a selector, not {}", describe(value)).into()),
-        };
-        Ok(Selection::Many(ids.into()))
+                Selection::from_ids(ids)
+            }),
+            None => Err(error!(BadArgument, "expected nodes or a selector, not {}", describe(value)).into()),
+        }
     }
 
     pub(crate) fn len_of(&mut self, list: &Value) -> Result<usize> {

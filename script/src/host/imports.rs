@@ -1,5 +1,7 @@
 //! What an `import` may reach: the game's own files, and `$`.
 
+use std::collections::BTreeSet;
+
 use sente_kernel::{Code, error};
 
 use super::Host;
@@ -8,6 +10,10 @@ use crate::bridge::{Result, Value, atom};
 /// Starts the names of built-in modules. No file name on Windows can.
 pub(super) const BUILTIN_PREFIX: &str = "<sente>/";
 const DOLLAR_MODULE: &str = "<sente>/dollar.js";
+
+/// Each import so far: the module, the importer, and what the importer called it.
+#[derive(Default)]
+struct Imports(BTreeSet<[String; 3]>);
 
 impl Host {
     pub(crate) fn resolve_import(&mut self, importer: &str, specifier: &str) -> Result<String> {
@@ -26,18 +32,52 @@ impl Host {
             // Reading gives the reason why a file is not there, such as its letter case.
             if files.exists(&path) { Ok(path) } else { files.read(&path).map(|_| path) }
         });
-        found.map_err(|cause| {
-            let is_import = |line: &str| ['\'', '"', '`'].iter().any(|q| line.contains(&format!("{q}{specifier}{q}")));
-            let line = files.read_text(importer).ok().and_then(|source| source.lines().position(is_import));
-            let error = error!(Import, "cannot import '{specifier}': {}", cause.message);
-            error.at(importer, line.map_or(0, |index| index as u32 + 1), 0).into()
-        })
+        let line = || self.line_of_import(importer, specifier, "").unwrap_or(0);
+        let path = found.map_err(|cause| {
+            error!(Import, "cannot import '{specifier}': {}", cause.message).at(importer, line(), 0)
+        })?;
+        self.state::<Imports>().0.insert([path.clone(), importer.to_owned(), specifier.to_owned()]);
+        Ok(path)
+    }
+
+    /// The line that imports `name` from `specifier`. QuickJS keeps no place for an import, so this reads the text.
+    fn line_of_import(&self, importer: &str, specifier: &str, name: &str) -> Option<u32> {
+        let source = self.world.assets.files.read_text(importer).ok()?;
+        let is_quote = |c: char| "'\"`".contains(c);
+        let (at, _) = source.match_indices(specifier).find(|&(at, _)| {
+            let (before, after) = (&source[..at], &source[at + specifier.len()..]);
+            let statement = before.rsplit(';').next().unwrap_or(before);
+            before.ends_with(is_quote) && after.starts_with(is_quote) && (name == "default" || statement.contains(name))
+        })?;
+        Some(source[..at].matches('\n').count() as u32 + 1)
+    }
+
+    /// Gives a place to an error of loading that has none: the import that asks for a missing export, or else `entry`.
+    fn place_load_error(&mut self, error: sente_kernel::Error, entry: &str) -> sente_kernel::Error {
+        if error.place.is_some() {
+            return error;
+        }
+        let imports = std::mem::take(&mut self.state::<Imports>().0);
+        let place = match error.message.split('\'').collect::<Vec<_>>()[..] {
+            [_, name, " in module ", module, _] => {
+                imports.iter().filter(|[path, ..]| path == module).find_map(|[_, importer, specifier]| {
+                    Some((importer.as_str(), self.line_of_import(importer, specifier, name)?))
+                })
+            }
+            _ => None,
+        };
+        let (file, line) = place.unwrap_or((entry, 0));
+        error.at(file, line, 0)
     }
 
     pub(crate) fn module_source(&mut self, name: &str) -> Result<String> {
         let builtin = name.strip_prefix(BUILTIN_PREFIX);
         if let Some((_, source)) = self.registry.scripts.iter().find(|(known, _)| Some(*known) == builtin) {
             return Ok((*source).to_owned());
+        }
+        if name.to_ascii_lowercase().ends_with(".json") {
+            let json: serde_json::Value = self.world.assets.files.read_json(name)?;
+            return Ok(format!("export default JSON.parse({});", serde_json::Value::from(json.to_string())));
         }
         self.world.assets.files.read_text(name).map_err(|mut error| {
             if error.code == Code::MissingAsset {
@@ -78,7 +118,7 @@ impl Host {
             self.settle();
         }
         self.watchdog.is_loading = false;
-        loaded
+        loaded.map_err(|error| self.place_load_error(error, entry))
     }
 
     /// Runs a global script in the game's context, and gives its last expression as JSON.

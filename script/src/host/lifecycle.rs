@@ -71,21 +71,30 @@ impl Host {
         Ok(end - first)
     }
 
-    pub(crate) fn park(&mut self, row: Row) {
+    /// A template has no children, so they go.
+    pub(crate) fn park(&mut self, row: Row) -> Result<()> {
         self.world.core.nodes.park(row);
         self.world.physics.remove_node(row);
+        while let Some(child) = self.world.core.nodes.tree.first_child(row).filter(|_| self.is_parked(row)) {
+            self.remove(child)?;
+        }
+        Ok(())
     }
 
-    /// Brings a parked node back as if it were new, but for its handlers and its place in the tree.
+    fn is_parked(&self, row: Row) -> bool {
+        self.world.core.nodes.slots.life(row) == Life::Parked
+    }
+
+    /// Brings a parked node back as if it were new, but for its handlers and its parent.
     pub(crate) fn revive(&mut self, row: Row, attributes: &Value) -> Result<()> {
-        if self.world.core.nodes.slots.life(row) != Life::Parked {
+        if !self.is_parked(row) {
             return Ok(());
         }
         let names = &self.world.core.nodes.names;
         let (tag, symbol) = (*self.tag_named(names.tag_name(row)), names.tag(row));
         self.forget(row);
         self.world.core.nodes.revive(row, &tag.blueprint(symbol));
-        self.set_up(row, &tag, attributes).inspect_err(|_| self.park(row))
+        self.set_up(row, &tag, attributes).inspect_err(|_| self.take_out(row))
     }
 
     fn forget(&mut self, row: Row) {
@@ -95,19 +104,19 @@ impl Host {
         }
     }
 
-    /// Replaces the native state. What script held for a node stays if the restored state has that same node.
+    /// Replaces the native state. What script held for a node, timer or tween stays if the new state has that same one.
     pub fn restore(&mut self, state: crate::State) {
         let slots = &self.world.core.nodes.slots;
         let strangers: Vec<Row> = slots.in_order().iter().copied().filter(|&row| !state.holds(slots, row)).collect();
         strangers.into_iter().for_each(|row| self.let_go(row));
-        self.world.restore(state);
+        self.world.restore(state, |callback| self.callbacks.release(callback));
         self.lifecycle.n_removed_before_pass = 0;
         self.lifecycle.last_uid_in_pass = self.world.core.nodes.slots.last_uid();
     }
 
     fn let_go(&mut self, row: Row) {
         self.forget(row);
-        self.subscriptions.drop_where(Channel::Node(row), |_, callback| {
+        self.subscriptions.drop_where(Channel::Node(row), None, |callback| {
             self.callbacks.release(callback);
             true
         });

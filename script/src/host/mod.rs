@@ -9,6 +9,7 @@ mod imports;
 mod json;
 mod lifecycle;
 mod loops;
+mod nearby;
 mod objects;
 mod phases;
 mod registry;
@@ -22,7 +23,7 @@ use sente_kernel::events::Subscriptions;
 use sente_kernel::input::Reader;
 
 pub(crate) use self::callbacks::Arguments;
-pub(crate) use self::convert::{coordinate, coordinate_or, describe, number, number_or, text};
+pub(crate) use self::convert::{coordinate, coordinate_or, describe, number, number_or, text, unbounded};
 pub(crate) use self::errors::describe_error;
 pub(crate) use self::events::{Event, canonical_name};
 pub(crate) use self::objects::Selection;
@@ -39,13 +40,16 @@ pub enum Stream {
     Err,
 }
 
+/// Takes one line of output.
+pub type Printer = Box<dyn FnMut(Stream, &str)>;
+
 /// What the program tells a game about its run.
 pub struct Launch {
     pub is_headless: bool,
     pub seed: u32,
     pub start_scene: Option<String>,
     pub title: String,
-    pub print: Box<dyn FnMut(Stream, &str)>,
+    pub print: Printer,
 }
 
 pub struct Host {
@@ -57,12 +61,16 @@ pub struct Host {
     pub wants_to_quit: bool,
     /// Whether script is running on the tick or in a frame hook.
     pub(crate) reader: Reader,
+    /// Whether the events of a tick's jobs are being delivered.
+    pub(crate) is_delivering: bool,
     pub(crate) natives: Vec<NativeEntry>,
     pub(crate) registry: registry::Registry,
     pub(crate) objects: objects::Objects,
     pub(crate) callbacks: callbacks::Callbacks,
     pub(crate) subscriptions: Subscriptions,
     pub(crate) watchdog: callbacks::Watchdog,
+    pub(crate) spare: crate::selector::Spare,
+    nearby: nearby::Nearby,
     hooks: phases::Hooks,
     rejections: errors::Rejections,
     garbage: garbage::Schedule,
@@ -73,7 +81,7 @@ pub struct Host {
 }
 
 impl Host {
-    /// The thread must have a stack of [`STACK_BYTES`](crate::STACK_BYTES), and no other host.
+    /// The thread should have a stack of [`STACK_BYTES`](crate::STACK_BYTES), and no other host.
     pub fn new(world: World, jobs: Jobs, launch: Launch) -> sente_kernel::Result<Self> {
         let mut host = Self {
             context: Context::new()?,
@@ -83,12 +91,15 @@ impl Host {
             launch,
             wants_to_quit: false,
             reader: Reader::Frame,
+            is_delivering: false,
             natives: Vec::new(),
             registry: Default::default(),
             objects: Default::default(),
             callbacks: Default::default(),
             subscriptions: Default::default(),
             watchdog: Default::default(),
+            spare: Default::default(),
+            nearby: Default::default(),
             hooks: Default::default(),
             rejections: Default::default(),
             garbage: Default::default(),

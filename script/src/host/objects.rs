@@ -2,8 +2,6 @@
 //!
 //! A node's state has one home, the columns. These objects hold only ids, and are made on first use.
 
-use std::rc::Rc;
-
 use sente_kernel::input::Reader;
 use sente_kernel::nodes::{Life, Motion};
 use sente_kernel::{NodeId, Row, Symbol, error};
@@ -15,14 +13,19 @@ use crate::bridge::{Call, Class, Result, Value, atom};
 #[derive(Clone)]
 pub(crate) enum Selection {
     One(NodeId),
-    Many(Rc<[NodeId]>),
+    /// An object that holds them.
+    Many(Value),
 }
 
 impl Selection {
     /// Of a wrapper or a raw node.
     #[inline]
     pub fn of(value: &Value) -> Option<Self> {
-        value.as_node().map(Self::One).or_else(|| value.held_many().cloned().map(Self::Many))
+        value.as_node().map(Self::One).or_else(|| value.held_many().map(|_| Self::Many(value.clone())))
+    }
+
+    pub fn from_ids(ids: &[NodeId]) -> Result<Self> {
+        if let [id] = ids { Ok(Self::One(*id)) } else { Value::holding_many(&Value::NULL, ids).map(Self::Many) }
     }
 
     /// Of the receiver of a method.
@@ -39,7 +42,7 @@ impl std::ops::Deref for Selection {
     fn deref(&self) -> &[NodeId] {
         match self {
             Self::One(id) => std::slice::from_ref(id),
-            Self::Many(ids) => ids,
+            Self::Many(holder) => holder.held_many().unwrap_or_default(),
         }
     }
 }
@@ -52,6 +55,8 @@ pub(crate) struct NodeObjects {
     pub attrs: Value,
     pub data: Value,
     born_tick: u64,
+    /// What `n_stays` became when it was made, or last came out of a pool.
+    pub stay: u64,
     /// The run of the callback that removed it.
     pub(super) removed_by: u64,
     /// The generation, uid and tag of the row's last tenant, for naming it in an error.
@@ -63,6 +68,7 @@ pub(crate) struct Objects {
     by_row: Vec<NodeObjects>,
     empty: Value,
     pub n_removals: u64,
+    pub n_stays: u64,
 }
 
 impl Objects {
@@ -75,6 +81,8 @@ impl Objects {
     }
 
     pub(super) fn begin_stay(&mut self, row: Row, tick: u64) {
+        self.n_stays += 1;
+        self.of(row).stay = self.n_stays;
         let objects = self.of(row);
         (objects.attrs, objects.data, objects.born_tick) = (Value::UNDEFINED, Value::UNDEFINED, tick);
     }
@@ -101,9 +109,7 @@ impl Host {
     pub(crate) fn wrap_some(&mut self, row: Option<Row>) -> Result {
         match row {
             Some(row) => self.wrap(row),
-            None => {
-                cached(&mut self.objects.empty, || Value::holding_many(&self.registry.wrapper_prototype, [].into()))
-            }
+            None => cached(&mut self.objects.empty, || Value::holding_many(&self.registry.wrapper_prototype, &[])),
         }
     }
 
@@ -118,7 +124,7 @@ impl Host {
     pub(crate) fn new_wrapper(prototype: &Value, ids: &[NodeId]) -> Result {
         match *ids {
             [id] => Value::holding_one(Class::One, prototype, id),
-            _ => Value::holding_many(prototype, ids.into()),
+            _ => Value::holding_many(prototype, ids),
         }
     }
 

@@ -76,8 +76,7 @@ impl Host {
         self.watchdog.is_loading = true;
         self.run_hooks(Hook::Ready);
         self.watchdog.is_loading = false;
-        self.context.collect_garbage();
-        self.plan_collection();
+        self.collect_garbage_afresh();
     }
 
     /// Input events, and `$.ready` hooks that came late.
@@ -106,23 +105,30 @@ impl Host {
         drop(zone);
         self.run_moment(Moment::BeforeTickJobs);
         self.note_contact_pass();
+        self.forget_places();
     }
 
     /// Delivers what the tick's jobs found, and ends the tick.
     pub fn finish_tick(&mut self) {
         let _zone = zone!("script events");
+        self.is_delivering = true;
         self.run_moment(Moment::AfterTickJobs);
+        self.is_delivering = false;
         self.world.core.input.consume(Reader::Tick);
         self.reader = Reader::Frame;
         self.free_removed_nodes();
     }
 
+    /// Script on the beat sees what it would on a tick, and nothing of the frame.
     pub fn begin_beat(&mut self) {
+        self.reader = Reader::Tick;
         self.run_moment(Moment::BeforeBeatJobs);
+        self.forget_places();
     }
 
     pub fn finish_beat(&mut self) {
         self.run_moment(Moment::AfterBeatJobs);
+        self.reader = Reader::Frame;
         let core = &mut self.world.core;
         core.timers.sweep(&core.nodes.slots, |callback| self.callbacks.release(callback));
         if core.clock.paused || core.clock.scale == 0.0 {

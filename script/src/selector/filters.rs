@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use sente_kernel::nodes::Property;
 use sente_kernel::{Core, NodeId, Nodes, Row, Vec2, error};
 
+use super::Selectors;
 use super::parse::{Filter, Operator, Position, Selector};
-use super::{Selectors, holds};
 use crate::bridge::{Result, Value};
 use crate::host::Host;
 
@@ -113,8 +113,10 @@ impl Host {
                     ids.iter().flat_map(|id| nodes.tree.children(id.row)).filter(|&row| nodes.slots.is_live(row));
                 children.extend(rows.map(|row| nodes.slots.id(row)));
                 host.sift(inner, children, true)?;
-                children.sort_unstable_by_key(|id| id.row);
-                ids.retain(|id| host.world.core.nodes.tree.children(id.row).any(|child| holds(children, child)));
+                host.with_set(|host, matched| {
+                    matched.add_all(children);
+                    ids.retain(|id| host.world.core.nodes.tree.children(id.row).any(|child| matched.contains(child)));
+                });
                 Ok(())
             }),
             Filter::Pseudo(name, argument) => self.keep_pseudo(name, argument.as_deref(), ids),
@@ -142,7 +144,7 @@ impl Host {
         ids: &mut Vec<NodeId>,
     ) -> Result<()> {
         let literal_number = comparison.and_then(|(_, literal)| literal.parse::<f64>().ok());
-        let is_plain = |_: &Property| !self.registry.attributes.get(path).is_some_and(|known| known.get.is_some());
+        let is_plain = |_: &Property| !self.registry.attributes.contains_key(path);
         if let (Some(property), Some((operator, _)), Some(literal)) =
             (Property::from_name(path).filter(is_plain), comparison, literal_number)
         {

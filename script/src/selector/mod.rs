@@ -5,16 +5,18 @@
 
 mod filters;
 mod parse;
+mod scratch;
 
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use sente_kernel::nodes::{Group, Names};
-use sente_kernel::{NodeId, Row};
+use sente_kernel::{Aabb, NodeId, Nodes, Row};
 use smallvec::SmallVec;
 
 pub(crate) use self::filters::is_under;
 use self::parse::{Compound, Selector};
+pub(crate) use self::scratch::Spare;
 use crate::bridge::{Result, Value};
 use crate::host::{Host, Selection};
 
@@ -25,14 +27,17 @@ const MAX_COMPILED: usize = 4096;
 pub(crate) struct Selectors {
     compiled: FxHashMap<Box<str>, Rc<Selector>>,
     pub custom: FxHashMap<String, Value>,
-    /// Lists to reuse, so that a query allocates only its result.
-    spare: Vec<Vec<NodeId>>,
 }
 
 /// None if the compound uses a name that no node has ever had.
 fn groups(names: &Names, compound: &Compound) -> Option<SmallVec<[Group; 4]>> {
     let tag = compound.tag.iter().map(|tag| names.symbols.find(tag).map(Group::Tag));
     tag.chain(compound.classes.iter().map(|class| names.symbols.find(class).map(Group::Class))).collect()
+}
+
+fn n_candidates(nodes: &mut Nodes, compound: &Compound) -> usize {
+    let Some(groups) = groups(&nodes.names, compound).filter(|_| compound.id.is_none()) else { return 1 };
+    groups.into_iter().map(|group| nodes.names.n_members_at_most(group)).min().unwrap_or(nodes.slots.n_live())
 }
 
 impl Host {
@@ -50,15 +55,6 @@ impl Host {
         Ok(selector)
     }
 
-    /// Lends an empty list.
-    pub(crate) fn with_list<T>(&mut self, body: impl FnOnce(&mut Self, &mut Vec<NodeId>) -> T) -> T {
-        let mut list = self.state::<Selectors>().spare.pop().unwrap_or_default();
-        let result = body(self, &mut list);
-        list.clear();
-        self.state::<Selectors>().spare.push(list);
-        result
-    }
-
     /// Lends the live nodes that match, in creation order within each branch.
     pub(crate) fn with_matches<T>(
         &mut self,
@@ -72,19 +68,43 @@ impl Host {
                     host.find(branch, found)?;
                     continue;
                 }
-                let known: FxHashSet<NodeId> = found.iter().copied().collect();
                 host.with_list(|host, more| {
-                    host.find(branch, more).map(|()| found.extend(more.iter().filter(|id| !known.contains(id))))
+                    host.find(branch, more)?;
+                    host.with_set(|_, known| {
+                        known.add_all(found);
+                        found.extend(more.iter().filter(|id| !known.contains(id.row)));
+                    });
+                    Result::Ok(())
                 })?;
             }
             body(host, found)
         })
     }
 
-    pub(crate) fn select(&mut self, source: &str) -> Result<Selection> {
-        self.with_matches(source, |_, ids| {
-            Ok(if let [id] = ids { Selection::One(*id) } else { Selection::Many(ids.into()) })
+    /// As [`with_matches`](Self::with_matches), but it may leave out nodes that are far from `area`.
+    pub(crate) fn with_matches_near<T>(
+        &mut self,
+        source: &str,
+        area: Aabb,
+        body: impl FnOnce(&mut Self, &[NodeId]) -> Result<T>,
+    ) -> Result<T> {
+        let selector = self.compile(source)?;
+        let nodes = &mut self.world.core.nodes;
+        let n_to_scan = match selector.0.as_slice() {
+            branches if branches.iter().flatten().any(Compound::is_positional) => 0,
+            branches => branches.iter().map(|branch| n_candidates(nodes, &branch[branch.len() - 1])).sum(),
+        };
+        self.with_list(|host, near| {
+            if !host.find_near(area, n_to_scan, near) {
+                return host.with_matches(source, body);
+            }
+            host.sift(&selector, near, true)?;
+            body(host, near)
         })
+    }
+
+    pub(crate) fn select(&mut self, source: &str) -> Result<Selection> {
+        self.with_matches(source, |_, ids| Selection::from_ids(ids))
     }
 
     /// Keeps those of `ids` that match, or those that do not. Positions count among `ids`. Freed nodes are dropped.
@@ -106,15 +126,14 @@ impl Host {
         if let ([branch], true) = (selector.0.as_slice(), keeps_matches) {
             return self.narrow(branch, ids);
         }
-        self.with_list(|host, matched| {
+        self.with_set(|host, matched| {
             for branch in &selector.0 {
                 host.with_list(|host, some| {
                     some.extend_from_slice(ids);
-                    host.narrow(branch, some).map(|()| matched.append(some))
+                    host.narrow(branch, some).map(|()| matched.add_all(some))
                 })?;
             }
-            matched.sort_unstable_by_key(|id| id.row);
-            ids.retain(|id| holds(matched, id.row) == keeps_matches);
+            ids.retain(|id| matched.contains(id.row) == keeps_matches);
             Ok(())
         })
     }
@@ -153,22 +172,21 @@ impl Host {
             if of.iter().any(Compound::is_positional) {
                 host.find(of, above)?;
             } else {
-                let nodes = &host.world.core.nodes;
-                let mut seen = FxHashSet::default();
-                for id in ids.iter() {
-                    let unseen = nodes.tree.ancestors(id.row).take(n_levels).take_while(|&row| seen.insert(row));
-                    above.extend(unseen.map(|row| nodes.slots.id(row)));
-                }
+                host.with_set(|host, seen| {
+                    let nodes = &host.world.core.nodes;
+                    for id in ids.iter() {
+                        let unseen = nodes.tree.ancestors(id.row).take(n_levels).take_while(|&row| seen.insert(row));
+                        above.extend(unseen.map(|row| nodes.slots.id(row)));
+                    }
+                });
                 host.narrow(of, above)?;
             }
-            above.sort_unstable_by_key(|id| id.row);
-            let tree = &host.world.core.nodes.tree;
-            ids.retain(|id| tree.ancestors(id.row).take(n_levels).any(|row| holds(above, row)));
+            host.with_set(|host, matched| {
+                matched.add_all(above);
+                let tree = &host.world.core.nodes.tree;
+                ids.retain(|id| tree.ancestors(id.row).take(n_levels).any(|row| matched.contains(row)));
+            });
             Ok(())
         })
     }
-}
-
-fn holds(sorted: &[NodeId], row: Row) -> bool {
-    sorted.binary_search_by_key(&row, |id| id.row).is_ok()
 }

@@ -25,11 +25,7 @@ fn deliver(host: &mut Host) -> Result<()> {
         };
         for name in [Some(name), sensor_name.filter(|_| contact.is_sensor)].into_iter().flatten() {
             for (row, other) in [(a, b), (b, a)] {
-                // A node that a pool has just taken back and given out again is not the one that was hit.
-                let is_reborn = host.world.physics.contacts.has_left(row) && host.world.core.nodes.slots.is_live(row);
-                if !is_reborn || contact.phase == Phase::End {
-                    host.emit(Event::on(row, name).from(Some(other)), |host| data(host, &contact, kind, row, other))?;
-                }
+                host.emit(Event::on(row, name).from(Some(other)), |host| data(host, &contact, kind, row, other))?;
             }
         }
     }

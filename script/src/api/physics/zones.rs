@@ -44,7 +44,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     api.attribute("detect", Attribute { get: None, set: set_detect });
     api.at(Moment::BeforeTickJobs, prepare);
     api.at(Moment::AfterTickJobs, deliver);
-    api.at(Moment::BeforeUpdate, run_watches);
+    api.at(Moment::AfterTickJobs, run_watches);
     api.on_forget(|host, row| {
         let state = host.state::<State>();
         state.watches.remove(row);
@@ -225,16 +225,18 @@ fn overlaps(host: &mut Host, call: &Call) -> Result {
             Ok(())
         });
     }
-    let this = Selection::this(call)?;
+    let nodes = &host.world.core.nodes;
+    let Some(row) = Selection::this(call)?.iter().find_map(|&id| nodes.slots.live_row(id)) else {
+        return Ok(false.into());
+    };
+    let own = host.world.physics.colliders.plain_box(nodes, row);
     let overlaps_any = |host: &mut Host, others: &[NodeId]| {
         let (nodes, colliders) = (&host.world.core.nodes, &host.world.physics.colliders);
-        let Some(row) = this.iter().find_map(|&id| nodes.slots.live_row(id)) else { return Ok(false.into()) };
-        let (own, mut others) =
-            (colliders.plain_box(nodes, row), others.iter().filter_map(|&id| nodes.slots.live_row(id)));
+        let mut others = others.iter().filter_map(|&id| nodes.slots.live_row(id));
         Ok(others.any(|other| other != row && colliders.plain_box(nodes, other).overlaps(&own)).into())
     };
     match call[0].as_text() {
-        Some(selector) => host.with_matches(&selector, overlaps_any),
+        Some(selector) => host.with_matches_near(&selector, own, overlaps_any),
         None => host.selection(&call[0]).and_then(|others| overlaps_any(host, &others)),
     }
 }
