@@ -1,0 +1,109 @@
+//! The end of a game: dead stones, the count after two passes, and when to pass or resign.
+//!
+//! A game is counted as people count it, with dead stones taken off. The network says which those are; the rules count.
+
+use sente_go_rules::{Action, Board, Color, Group, Move, PointSet, Position, Scoring, Setup};
+
+use super::node::{Node, Value};
+use crate::Request;
+use crate::net::features::safe_points;
+use crate::net::{Evaluator, Features, MAX_POINTS, Symmetry};
+
+/// A chain is dead when its points belong to the other side by more than this, on average.
+const DEAD: f32 = 0.3;
+/// The most stones that can be given up and still leave their captor one eye.
+const MAX_KILLING_SHAPE: usize = 6;
+/// To end a game, the searching side does not count on a capture that is less sure than this.
+const SURELY_DEAD: f32 = 0.7;
+/// A count this close to the expected lead leaves nothing to play for.
+const SETTLED_POINTS: f32 = 0.7;
+/// A network's error grows with the lead, by about this share.
+const LEAD_ERROR: f32 = 0.04;
+const RESIGN_WIN_RATE: f32 = 0.02;
+const RESIGN_MIN_VISITS: u32 = 8;
+const HANDICAP_STONE_POINTS: f32 = 14.0;
+
+pub(super) fn follows_pass(position: &Position) -> bool {
+    position.last_move().is_some_and(|last| last.action == Action::Pass)
+}
+
+/// `ownership` is for the side to play, and `thresholds` for its chains and then the other side's.
+fn dead_by(position: &Position, ownership: &[f32], thresholds: [f32; 2]) -> PointSet {
+    let safe = Color::BOTH.map(|color| safe_points(position, color));
+    let dead = position.groups().filter(|group| {
+        let (sign, threshold) =
+            if group.color == position.to_play() { (-1.0, thresholds[0]) } else { (1.0, thresholds[1]) };
+        let lost: f32 = group.stones.iter().map(|stone| sign * ownership[stone.index(position.size())]).sum();
+        !group.stones.intersects(safe[group.color as usize]) && lost > threshold * group.stones.len() as f32
+    });
+    let dead: PointSet = dead.map(|group| group.stones).collect();
+    let groups = position.groups().filter(|group| group.stones.intersects(dead));
+    groups.filter(|group| !is_in_large_seki(position, group, dead)).map(|group| group.stones).collect()
+}
+
+/// Whether filling any liberty of `group` would give away a large chain, even with the other `dead` stones gone. Networks
+/// misjudge such sekis, which they seldom meet.
+fn is_in_large_seki(position: &Position, group: &Group, dead: PointSet) -> bool {
+    let (hunter, mut cleared) = (group.color.opponent(), *position);
+    let empty = (dead & position.stones(group.color)) - group.stones;
+    cleared.set_up(&Setup { empty, to_play: Some(hunter), ..Setup::default() });
+    let mut shares_a_liberty = false;
+    for point in group.liberties.iter() {
+        let mut next = cleared;
+        match next.play(Move::play(hunter, point)).ok().and_then(|_| next.group_at(point)) {
+            Some(chain) if chain.liberties.len() > 1 || chain.stones.len() <= MAX_KILLING_SHAPE => return false,
+            Some(_) => shares_a_liberty = true,
+            None => {}
+        }
+    }
+    shares_a_liberty && group.liberties.len() > 1
+}
+
+/// The result of a finished game for the side to play.
+pub(super) fn final_margin(position: &Position, request: &Request, ownership: &[f32]) -> f32 {
+    let is_searching_side = position.to_play() == request.board.to_play();
+    let dead = dead_by(position, ownership, if is_searching_side { [DEAD, SURELY_DEAD] } else { [SURELY_DEAD, DEAD] });
+    let black = position.score(request.scoring, request.komi, dead).margin();
+    (if position.to_play() == Color::Black { black } else { -black }).clamp(-1e3, 1e3)
+}
+
+/// Asks the network in all eight symmetries, with each side to play in half of them.
+pub(super) fn dead_stones(request: &Request, evaluator: &mut Evaluator) -> PointSet {
+    let mut ownership = [0.0; MAX_POINTS];
+    for (half, (color, sign)) in
+        [(request.board.to_play(), 1.0), (request.board.to_play().opponent(), -1.0)].into_iter().enumerate()
+    {
+        let mut board = Board::from(*request.board.position());
+        board.set_to_play(color);
+        // By area, stones in seki belong to their own side, and not to nobody.
+        let features = Features::new(&board, request.komi, Scoring::Area);
+        for turn in 0..4 {
+            let turned = [Features { symmetry: Symmetry(4 * half as u8 + turn), ..features.clone() }];
+            let seen = &evaluator.evaluate(&turned)[0];
+            ownership.iter_mut().zip(seen.ownership).for_each(|(mean, owner)| *mean += sign * owner / 8.0);
+        }
+    }
+    dead_by(&request.board, &ownership, [DEAD; 2])
+}
+
+/// Whether ending the game at `count` gives up neither points nor a real chance, compared with the `best` move.
+pub(super) fn is_settled(count: Value, best: Value) -> bool {
+    count.lead > best.lead - SETTLED_POINTS - LEAD_ERROR * count.lead.abs() && count.win_rate() > best.win_rate() - 0.1
+}
+
+/// Only when the game is well under way, and lost by more than its rest could bring. `best` is after the best move.
+pub(super) fn should_resign(request: &Request, best: &Node) -> bool {
+    let (board, value) = (&request.board, best.mean.flipped());
+    let n_played = |color: Color| board.stones(color).len() as f32 + board.captures(color.opponent()) as f32;
+    let progress = (n_played(Color::Black) + n_played(Color::White)) / f32::from(board.size()).powi(2);
+    // Who gives a handicap expects to win it back, and has the whole game for that.
+    let opening = board.history().iter().take_while(|position| position.stones(board.to_play()).is_empty()).last();
+    let handicap = opening.map_or(0, |position| position.stones(board.to_play().opponent()).len().saturating_sub(1));
+    let hope_points =
+        f32::from(board.size()) / 2.0 + HANDICAP_STONE_POINTS * handicap as f32 * (1.0 - progress / 0.7).max(0.0);
+    request.may_resign
+        && best.n_visits >= RESIGN_MIN_VISITS
+        && progress >= 0.3
+        && value.win_rate() < RESIGN_WIN_RATE
+        && value.lead < -hope_points
+}
