@@ -5,8 +5,15 @@
 //! Invariant: every move given is legal, and repeats no earlier position whoever was to play then.
 
 mod bot;
+mod level;
+pub mod net;
 pub mod playout;
 mod search;
+mod simple;
+mod uct;
 
 pub use bot::{Bot, GameOver, Thinking};
+pub use level::Level;
 pub use search::{Budget, Candidate, Detail, Engine, Halt, Progress, Report, Request, Search, playable_points};
+pub use simple::{Reason, SimpleLevel, simple_move};
+pub use uct::{MAX_SIMULATIONS, Uct};

@@ -1,3 +1,5 @@
+mod gtp;
+mod matches;
 mod sgf;
 
 use std::path::Path;

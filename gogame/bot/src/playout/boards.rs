@@ -21,6 +21,8 @@ pub struct Boards<S: Simd, R> {
     /// The stones of the side to play.
     pub own: Plane<R>,
     pub theirs: Plane<R>,
+    /// The stone being tried.
+    placed: Plane<R>,
     open: Plane<R>,
     /// The number of open points up to and including each row.
     n_open: Plane<R>,
@@ -48,6 +50,7 @@ impl<S: Simd, R: Row<S>> Boards<S, R> {
             edges: blank,
             own: blank,
             theirs: blank,
+            placed: blank,
             open: blank,
             n_open: blank,
             liberties: Liberties::new(simd),
@@ -79,7 +82,7 @@ impl<S: Simd, R: Row<S>> Boards<S, R> {
             boards.n_moves_left.set_lane(lane, if start.is_over() { 0 } else { 2 * (size * size) as u32 });
         }
         boards.answer(last, ko.bit);
-        boards.find_open(zero, ko);
+        boards.find_open::<false>(zero, ko);
         boards
     }
 
@@ -113,6 +116,17 @@ impl<S: Simd, R: Row<S>> Boards<S, R> {
 
     #[inline(always)]
     pub fn step(&mut self) {
+        let few = self.all((self.size * self.size / 5) as u32);
+        if self.n_open[self.end() - 1].simd_le(few).any_true() {
+            self.try_move::<true>()
+        } else {
+            self.try_move::<false>()
+        }
+    }
+
+    /// `LATE` spends more on each step to try fewer suicides.
+    #[inline(always)]
+    fn try_move<const LATE: bool>(&mut self) {
         let (end, zero, ones) = (self.end(), self.all(0), self.all(!0));
         let playing = !self.n_moves_left.if_zero();
         let drawn = self.draw();
@@ -123,28 +137,26 @@ impl<S: Simd, R: Row<S>> Boards<S, R> {
         };
         let mut rows_to_go = tried.y;
         for y in PAD..end {
-            self.own[y] |= tried.bit & rows_to_go.if_zero();
+            self.placed[y] = tried.bit & rows_to_go.if_zero();
+            self.own[y] |= self.placed[y];
             rows_to_go += ones;
         }
-        let (class, stride) = (self.random(), self.random());
-        self.liberties.flood([&self.own, &self.theirs, &self.inside], end, class, stride);
+        let noise = if LATE { [self.random(), self.random()] } else { [zero; 2] };
+        self.liberties.flood::<LATE>([&self.own, &self.theirs, &self.inside, &self.placed], end, noise);
 
-        let [first, second] = &self.liberties.reached;
-        let (mut captured, mut smothered) = (Census::new(zero.token()), zero);
+        let smothered = &self.liberties.smothered;
+        let (mut captured, mut lost) = (Census::new(zero.token()), zero);
         for y in PAD..end {
-            let breathless = !(first[y] | second[y]);
-            captured.add(self.theirs[y] & breathless);
-            smothered |= self.own[y] & breathless;
+            captured.add(self.theirs[y] & smothered[y]);
+            lost |= smothered[y];
         }
-        let refused = captured.columns.if_zero() & !smothered.if_zero() & !tried.bit.if_zero();
+        let refused = captured.columns.if_zero() & !lost.if_zero() & !tried.bit.if_zero();
         let moved = playing & !refused;
-        let mut rows_to_go = tried.y;
         for y in PAD..end {
-            let own = self.own[y] ^ (tried.bit & refused & rows_to_go.if_zero());
-            let theirs = self.theirs[y] & (first[y] | second[y]);
+            let own = self.own[y] ^ (self.placed[y] & refused);
+            let theirs = self.theirs[y] & !smothered[y];
             let swap = (own ^ theirs) & moved;
             (self.own[y], self.theirs[y]) = (own ^ swap, theirs ^ swap);
-            rows_to_go += ones;
         }
         let passed = tried.bit.if_zero();
         self.white_to_play ^= moved;
@@ -152,7 +164,7 @@ impl<S: Simd, R: Row<S>> Boards<S, R> {
         self.just_passed = (passed & moved) | (self.just_passed & refused);
         let ko = self.answer(Spot { y: tried.y, bit: tried.bit & moved }, captured.sole());
         let barred = Spot { y: (tried.y & refused) | (ko.y & moved), bit: (tried.bit & refused) | ko.bit };
-        self.find_open(refused, barred);
+        self.find_open::<LATE>(refused, barred);
     }
 
     /// One of the open points, each as likely as the next.
@@ -193,24 +205,24 @@ impl<S: Simd, R: Row<S>> Boards<S, R> {
 
     /// Where a move was `refused`, the points that were ruled out before stay so.
     #[inline(always)]
-    fn find_open(&mut self, refused: R, barred: Spot<R>) {
+    fn find_open<const LATE: bool>(&mut self, refused: R, barred: Spot<R>) {
         let (zero, ones) = (self.all(0), self.all(!0));
-        let [first, second] = &self.liberties.reached;
+        let safe = &self.liberties.safe;
         let (own, theirs, inside) = (&self.own, &self.theirs, &self.inside);
         // A point is an eye without a neighbour in `foreign`, and a sure suicide without one in `yielding`.
         let (mut foreign, mut yielding) = ([zero; 3], [zero; 3]);
         foreign[2] = inside[PAD] ^ own[PAD];
-        yielding[2] = inside[PAD] ^ (theirs[PAD] & first[PAD] & second[PAD]);
+        yielding[2] = inside[PAD] ^ (theirs[PAD] & safe[PAD]);
         let (mut total, mut rows_to_go) = (zero, barred.y);
         for y in PAD..self.end() {
             foreign = [foreign[1], foreign[2], inside[y + 1] ^ own[y + 1]];
-            yielding = [yielding[1], yielding[2], inside[y + 1] ^ (theirs[y + 1] & first[y + 1] & second[y + 1])];
+            yielding = [yielding[1], yielding[2], inside[y + 1] ^ (theirs[y + 1] & safe[y + 1])];
             let (either, both) = (theirs[y - 1] | theirs[y + 1], theirs[y - 1] & theirs[y + 1]);
             let (left, right) = (either + either, either >> 1);
             let false_eye = both.sideways() | (left & right) | ((left | right) & self.edges[y]);
             let open = (foreign[1] ^ theirs[y])
                 & (foreign[0] | foreign[1].sideways() | foreign[2] | false_eye)
-                & (yielding[0] | yielding[1].sideways() | yielding[2])
+                & if LATE { yielding[0] | yielding[1].sideways() | yielding[2] } else { ones }
                 & (self.open[y] | !refused)
                 & !(barred.bit & rows_to_go.if_zero());
             total += open.count_ones();

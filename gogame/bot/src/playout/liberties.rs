@@ -1,7 +1,7 @@
 //! Finds the stones that have a liberty, on every board at once, by flooding from the empty points along chains.
 //!
-//! The empty points are split at random into two classes, with a flood from each. A stone that neither reaches has no
-//! liberty. A stone that both reach has at least two, which proves most suicides without trying them.
+//! Late in a game most empty points are suicide for one side, and trying each costs a step. So then the empty points
+//! are split at random into two classes, with a flood from each: a stone that both reach has two liberties.
 
 use fearless_simd::ExtractToken;
 use fearless_simd::prelude::*;
@@ -13,71 +13,100 @@ pub struct Liberties<R> {
     across: Plane<R>,
     /// Row `y` joins that row to the one above.
     upward: Plane<R>,
-    /// These also hold points without a stone, which mean nothing.
-    pub reached: [Plane<R>; 2],
+    /// What the flood from each class reached on its way down the board.
+    by_class: [Plane<R>; 2],
+    /// Exactly the stones without a liberty.
+    pub smothered: Plane<R>,
+    /// Some of the stones with two liberties, and points without a stone. Set only by a flood in two classes.
+    pub safe: Plane<R>,
 }
 
 impl<S: Simd, R: Row<S> + ExtractToken<S = S>> Liberties<R> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
         let blank = [R::all(simd, 0); N_ROWS];
-        Self { across: blank, upward: blank, reached: [blank; 2] }
+        Self { across: blank, upward: blank, by_class: [blank; 2], smothered: blank, safe: blank }
     }
 
-    /// `class` and `stride` are random bits, and `end` is the first row past the board.
+    /// `end` is the first row past the board. With `SPLIT`, `class` and `stride` are random bits that make the classes.
     #[inline(always)]
-    pub fn flood(&mut self, [own, theirs, inside]: [&Plane<R>; 3], end: usize, mut class: R, stride: R) {
+    pub fn flood<const SPLIT: bool>(&mut self, planes: [&Plane<R>; 4], end: usize, [mut class, stride]: [R; 2]) {
+        let [own, theirs, inside, placed] = planes;
         let zero = R::all(class.token(), 0);
-        let empty = inside[PAD] ^ own[PAD] ^ theirs[PAD];
-        let (mut above, mut here) = ([zero; 2], [empty & class, empty & !class]);
-        let mut last = [zero; 2];
-        let mut unreached = zero;
+        let mut near = zero;
+        let (mut above, mut last) = ([zero; 2], [zero; 2]);
+        let mut here = classes::<S, R, SPLIT>(inside[PAD] ^ own[PAD] ^ theirs[PAD], class);
         for y in PAD..end {
             class += stride;
-            let empty = inside[y + 1] ^ own[y + 1] ^ theirs[y + 1];
-            let below = [empty & class, empty & !class];
+            let below = classes::<S, R, SPLIT>(inside[y + 1] ^ own[y + 1] ^ theirs[y + 1], class);
             let across = (own[y] & (own[y] >> 1)) | (theirs[y] & (theirs[y] >> 1));
             let upward = (own[y] & own[y - 1]) | (theirs[y] & theirs[y - 1]);
             (self.across[y], self.upward[y]) = (across, upward);
-            for side in 0..2 {
+            for side in 0..=usize::from(SPLIT) {
                 let touching = above[side] | here[side].sideways() | below[side];
                 last[side] = spread(touching | (last[side] & upward), across);
-                self.reached[side][y] = last[side];
             }
-            unreached |= (own[y] | theirs[y]) & !(last[0] | last[1]);
+            if SPLIT {
+                (self.by_class[0][y], self.by_class[1][y]) = (last[0], last[1]);
+            } else {
+                near |= self.suspect(y, (own[y] | theirs[y]) & !last[0], placed);
+            }
             (above, here) = (here, below);
         }
-        if unreached.zeros().all_true() {
-            return;
-        }
-        loop {
-            let (mut last, mut grown) = ([zero; 2], zero);
+        if SPLIT {
             for y in (PAD..end).rev() {
-                grown |= self.sweep(y, self.upward[y + 1], &mut last);
-            }
-            if grown.zeros().all_true() {
-                return;
-            }
-            grown = zero;
-            for y in PAD..end {
-                grown |= self.sweep(y, self.upward[y], &mut last);
-            }
-            if grown.zeros().all_true() {
-                return;
+                for (last, reached) in last.iter_mut().zip(&self.by_class) {
+                    *last = spread(reached[y] | (*last & self.upward[y + 1]), self.across[y]);
+                }
+                self.safe[y] = last[0] & last[1];
+                near |= self.suspect(y, (own[y] | theirs[y]) & !(last[0] | last[1]), placed);
             }
         }
+        // Only a chain on or next to the new stone can have lost its last liberty.
+        let (is_quiet, mut doubtful_rows) = (near.if_zero(), 0);
+        for y in PAD..end {
+            doubtful_rows |= self.doubt(y, self.smothered[y] & !is_quiet);
+        }
+        self.settle(doubtful_rows);
     }
 
-    /// Carries both floods from the `last` row into row `y`. Gives the stones that neither had reached before.
+    /// Notes the stones that no flood has reached yet, and gives those on or next to the new stone.
     #[inline(always)]
-    fn sweep(&mut self, y: usize, links: R, last: &mut [R; 2]) -> R {
-        let before = [self.reached[0][y], self.reached[1][y]];
-        for side in 0..2 {
-            last[side] = spread(before[side] | (last[side] & links), self.across[y]);
-            self.reached[side][y] = last[side];
-        }
-        (last[0] | last[1]) ^ (before[0] | before[1])
+    fn suspect(&mut self, y: usize, stones: R, placed: &Plane<R>) -> R {
+        self.smothered[y] = stones;
+        stones & (placed[y - 1] | placed[y] | placed[y].sideways() | placed[y + 1])
     }
+
+    /// Gives the row's bit if any board has a stone in doubt there.
+    #[inline(always)]
+    fn doubt(&mut self, y: usize, stones: R) -> u32 {
+        self.smothered[y] = stones;
+        u32::from(stones.zeros().any_false()) << y
+    }
+
+    /// Floods the few rows that are still in doubt, and again those where they or a neighbour changed.
+    #[inline(always)]
+    fn settle(&mut self, mut doubtful_rows: u32) {
+        let mut rows = doubtful_rows;
+        while rows != 0 {
+            let mut changed_rows = 0;
+            while rows != 0 {
+                let y = (rows.trailing_zeros() as usize).clamp(1, N_ROWS - 2);
+                rows &= rows - 1;
+                let (above, before, below) = (self.smothered[y - 1], self.smothered[y], self.smothered[y + 1]);
+                let breathing = !before | (self.upward[y] & !above) | (self.upward[y + 1] & !below);
+                let after = !spread(breathing, self.across[y]);
+                changed_rows |= u32::from((before ^ after).zeros().any_false()) << y;
+                doubtful_rows ^= self.doubt(y, after) ^ 1 << y;
+            }
+            rows = doubtful_rows & (changed_rows | changed_rows >> 1 | changed_rows << 1);
+        }
+    }
+}
+
+#[inline(always)]
+fn classes<S: Simd, R: Row<S>, const SPLIT: bool>(empty: R, class: R) -> [R; 2] {
+    if SPLIT { [empty & class, empty & !class] } else { [empty; 2] }
 }
 
 /// Spreads one step towards column 0, and all the way in the other direction, on the carry of an addition.

@@ -1,0 +1,225 @@
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use sente_go_bot::net::{Model, Shape};
+use sente_go_rules::{Action, Point};
+
+use crate::run;
+
+struct Client(Child, BufReader<ChildStdout>);
+
+impl Client {
+    fn start(args: &[&str]) -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sente-go"));
+        let mut child = command.arg("gtp").args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let output = BufReader::new(child.stdout.take().unwrap());
+        Self(child, output)
+    }
+
+    fn send(&mut self, line: &str) {
+        writeln!(self.0.stdin.as_mut().unwrap(), "{line}").unwrap();
+    }
+
+    fn line(&mut self) -> String {
+        let mut line = String::new();
+        assert_ne!(self.1.read_line(&mut line).unwrap(), 0, "the program ended");
+        line.trim_end_matches('\n').into()
+    }
+
+    /// Up to the next blank line.
+    fn response(&mut self) -> String {
+        let lines: Vec<String> = std::iter::repeat_with(|| self.line()).take_while(|line| !line.is_empty()).collect();
+        lines.join("\n").trim_end().into()
+    }
+
+    fn ask(&mut self, line: &str) -> String {
+        self.send(line);
+        self.response()
+    }
+
+    /// Each line is a command, with ` -> ` and its response where that is not a bare success.
+    fn check(&mut self, script: &str) {
+        for line in script.lines().map(str::trim).filter(|line| !line.is_empty()) {
+            let (command, expected) = line.split_once(" -> ").unwrap_or((line, "="));
+            assert_eq!(self.ask(command).replace('\n', " / "), expected, "{command}");
+        }
+    }
+
+    fn place(&mut self, diagram: &str, size: u8) {
+        self.check(&format!("boardsize {size}"));
+        for (index, cell) in diagram.replace(' ', "").chars().enumerate().filter(|(_, cell)| *cell != '.') {
+            let color = if cell == 'X' { 'b' } else { 'w' };
+            self.check(&format!("play {color} {}", Point::from_index(index, size).to_gtp(size)));
+        }
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        // The end of the input ends the program, also in mid-analysis.
+        drop(self.0.stdin.take());
+        assert!(self.0.wait().unwrap().success() || std::thread::panicking());
+    }
+}
+
+#[test]
+fn it_speaks_the_protocol_and_survives_bad_input() {
+    let mut client = Client::start(&["--level", "1"]);
+    client.send("\n  # a comment\r");
+    client.check(
+        "7 protocol_version # again -> =7 2
+        known_command\tundo -> = true
+        known_command castle -> = false
+        8 castle -> ?8 unknown command
+        boardsize 20 -> ? unacceptable size
+        boardsize -1 -> ? unacceptable size
+        boardsize nine -> ? syntax error
+        komi nan -> ? komi is from -1000 to 1000
+        play b -> ? syntax error
+        play b Ж1 -> ? syntax error
+        genmove red -> ? syntax error
+        undo -> ? cannot undo
+        time_settings -1 0 0 -> ? syntax error
+        time_left b inf 0 -> ? syntax error
+        lz-analyze 10 avoid b d4 1 -> ? unsupported option avoid
+        final_status_list asleep -> ? syntax error",
+    );
+    assert_eq!(client.ask(&format!("name {}", "x".repeat(100_000))), "? line too long");
+    client.check("name -> = Sente\nquit");
+}
+
+#[test]
+fn it_referees_and_takes_back() {
+    let mut client = Client::start(&["--level", "1"]);
+    client.place(".XO. XO.O .XO. ....", 4);
+    let before = client.ask("showboard");
+    client.check(
+        "play b B3 -> ? illegal move
+        play b D4 -> ? illegal move
+        play black c3
+        play w B3 -> ? illegal move
+        undo",
+    );
+    assert_eq!(client.ask("showboard"), before);
+    client.check("play b pass\nplay w PASS");
+    assert!(Action::from_gtp(&client.ask("genmove w")[2..], 4).is_some());
+    client.check("undo");
+    assert_ne!(client.ask("reg_genmove b"), "= pass");
+    assert_eq!(client.ask("showboard"), before);
+}
+
+#[test]
+fn it_places_handicaps() {
+    let mut client = Client::start(&[]);
+    client.check(
+        "fixed_handicap 10 -> ? invalid number of stones
+        fixed_handicap 3 -> = D4 Q16 D16
+        fixed_handicap 2 -> ? board not empty
+        undo -> ? cannot undo
+        boardsize 5
+        place_free_handicap 25 -> ? invalid number of stones
+        set_free_handicap A1 A1 -> ? bad vertex list
+        set_free_handicap A1 pass -> ? bad vertex list
+        set_free_handicap A1 B2
+        play w B2 -> ? illegal move",
+    );
+    for (size, n_stones) in [(2, 3), (5, 24), (19, 13)] {
+        client.check(&format!("boardsize {size}"));
+        assert_eq!(client.ask(&format!("place_free_handicap {n_stones}")).split(' ').count(), 1 + n_stones);
+    }
+}
+
+#[test]
+fn it_loads_a_file_up_to_a_move() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a game.sgf");
+    fs::write(&path, "(;SZ[9]KM[0.5]AB[cc][gg];W[ee];B[ec];W[eg])").unwrap();
+    let path = path.display();
+    Client::start(&[]).check(&format!(
+        "loadsgf {path} -> = black
+        play b E3 -> ? illegal move
+        loadsgf {path} 3 -> = white
+        play w E7 -> ? illegal move
+        play w E3
+        loadsgf {path} 1 -> = white
+        final_score -> = B+80.5
+        undo -> ? cannot undo"
+    ));
+    assert!(Client::start(&[]).ask(&format!("loadsgf {path}.missing")).starts_with("? cannot load file"));
+}
+
+#[test]
+fn it_counts_dead_stones_and_seki() {
+    for (rules, result) in [("chinese", "B+32.5"), ("japanese", "W+0.5")] {
+        let mut client = Client::start(&["--rules", rules, "--simulations", "2000"]);
+        client.place(&format!(".X.O.X. {}", "XXXOXXX ".repeat(6)), 7);
+        client.check(&format!(
+            "komi 0.5
+            genmove b -> = pass
+            genmove w -> = pass
+            final_status_list dead
+            final_status_list alive
+            final_score -> = {result}"
+        ));
+        assert_eq!(client.ask("final_status_list seki").lines().count(), 3);
+    }
+    let mut client = Client::start(&[]);
+    client.place(&format!("O.XXO.. {}", "..XXO.. ".repeat(6)), 7);
+    client.check("komi 0\nfinal_status_list dead -> = A7\nfinal_status_list seki\nfinal_score -> = B+7");
+}
+
+#[test]
+fn a_seed_and_a_count_repeat_a_game() {
+    let game = |seed, n_workers| {
+        let mut client = Client::start(&["--simulations", "500", "--seed", seed, "--workers", n_workers]);
+        client.check("boardsize 9");
+        ["b", "w"].repeat(5).iter().map(|color| client.ask(&format!("genmove {color}"))).collect::<Vec<_>>()
+    };
+    assert_eq!(game("1", "1"), game("1", "3"));
+    assert_ne!(game("1", "1"), game("2", "1"));
+}
+
+#[test]
+fn the_clock_overrides_the_level() {
+    let mut client = Client::start(&["--time-ms", "1000000000"]);
+    client.check("time_settings 0 30 5\ntime_left b -1 0");
+    assert!(Point::from_gtp(&client.ask("genmove b")[2..], 19).is_some());
+}
+
+#[test]
+fn either_search_analyses_until_the_next_command() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("model.bin");
+    let shape = Shape { n_channels: 16, n_pooled: &[0], n_head_channels: 16, n_hidden: 8 };
+    fs::write(&model, Model::random(shape, 1).to_bytes()).unwrap();
+    for args in [&["--simulations", "50"][..], &["--simulations", "50", "--model", model.to_str().unwrap()]] {
+        let mut client = Client::start(args);
+        client.check("boardsize 9");
+        client.send("3 kata-analyze b interval 1 ownership true maxmoves 2");
+        assert_eq!(client.line(), "=3");
+        let line = client.line();
+        let (moves, ownership) = line.split_once(" ownership ").unwrap();
+        assert!(moves.starts_with("info move ") && moves.contains(" scoreLead ") && moves.contains(" order 0 pv "));
+        assert_eq!(ownership.split(' ').filter(|share| share.parse::<f32>().unwrap().abs() <= 1.0).count(), 81);
+        assert!(client.ask("4 name").lines().all(|line| line.starts_with("info move ")));
+        assert_eq!(client.response(), "=4 Sente");
+
+        let response = client.ask("lz-genmove_analyze w 1");
+        let (analysis, vertex) = response.split_once("\nplay ").unwrap();
+        assert!(analysis.starts_with("=\ninfo move ") && !analysis.contains('.'));
+        assert!(Action::from_gtp(vertex, 9).is_some());
+ client.check("undo\nundo -> ? cannot undo");
+        client.send("lz-analyze 1000");
+    }
+}
+
+#[test]
+fn bad_options_are_explained() {
+    let folder = tempfile::tempdir().unwrap();
+    for (args, hint) in [("--search net", "--model"), ("--model none.bin", "none.bin"), ("--level 7", "1..=6")] {
+        let args: Vec<&str> = ["gtp"].into_iter().chain(args.split(' ')).collect();
+        let (succeeded, _, errors) = run(folder.path(), &args);
+        assert!(!succeeded && errors.contains(hint), "{errors}");
+    }
+}
