@@ -21,6 +21,8 @@ use crate::{Budget, Detail, Engine, Halt, Progress, Report, Request, Search};
 
 /// Batches under way in a search by count. It is fixed so that the result does not depend on the workers.
 const COUNTED_WINDOW: usize = 3;
+/// About 170 MB.
+const MAX_NODES: usize = 250_000;
 
 pub struct NetEngine {
     network: Arc<Network>,
@@ -28,6 +30,7 @@ pub struct NetEngine {
     evaluator: Evaluator,
     workers: Arc<[Mutex<Worker>]>,
     latest: Option<Arc<NetSearch>>,
+    max_nodes: usize,
 }
 
 struct NetSearch {
@@ -48,7 +51,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl NetEngine {
     pub fn new(network: Arc<Network>) -> Self {
-        Self { evaluator: Evaluator::new(network.clone()), network, workers: Arc::new([]), latest: None }
+        Self::with_max_nodes(network, MAX_NODES)
+    }
+
+    /// A node takes about 700 bytes. A search that fills the tree is finished.
+    pub fn with_max_nodes(network: Arc<Network>, max_nodes: usize) -> Self {
+        Self { evaluator: Evaluator::new(network.clone()), network, workers: Arc::new([]), latest: None, max_nodes }
     }
 
     pub fn load(path: &Path) -> Result<Self, ModelError> {
@@ -57,7 +65,7 @@ impl NetEngine {
 
     /// The last search's tree, moved on to the new position if that follows from it.
     fn take_tree(&mut self, request: &Request) -> Tree {
-        let Some(latest) = self.latest.take() else { return Tree::new() };
+        let Some(latest) = self.latest.take() else { return Tree::new(self.max_nodes) };
         let report = latest.report(Detail { max_candidates: usize::MAX, ownership: true });
         let Stage::Live(pipeline) = std::mem::replace(&mut *lock(&latest.stage), Stage::Ended(report)) else {
             unreachable!("only this ends a search");

@@ -68,7 +68,8 @@ impl Pipeline {
 
     fn can_descend(&self) -> bool {
         let n_leaves = (self.out.len() + 1) * Evaluator::batch_length(self.size);
-        self.quota > 0 && self.tree.has_room_for(n_leaves) && self.tree.root().n_visits < MAX_VISITS
+        let root = self.tree.root();
+        self.quota > 0 && root.n_edges > 0 && root.n_visits < MAX_VISITS && self.tree.has_room_for(n_leaves)
     }
 
     /// Gives the ticket of a batch that no worker has, if there is one.

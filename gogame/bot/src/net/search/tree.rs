@@ -9,8 +9,6 @@ use super::leaf::Leaf;
 use super::node::{Edge, NO_NODE, Node, NodeId, Utility, Value};
 use crate::net::MAX_POINTS;
 
-/// About 170 MB.
-const MAX_NODES: usize = 250_000;
 const EXPLORATION: f32 = 1.0;
 /// Exploration grows by this for each factor of e in visits, past the first few hundred.
 const EXPLORATION_GROWTH: f32 = 0.45;
@@ -27,6 +25,7 @@ pub(super) struct Step {
 
 pub(super) struct Tree {
     nodes: Vec<Node>,
+    max_nodes: usize,
     dropped: Vec<NodeId>,
     root: NodeId,
     /// Over the leaves since the root last moved, for its side to play.
@@ -35,10 +34,10 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub fn new() -> Self {
+    pub fn new(max_nodes: usize) -> Self {
         // Pages are touched only as nodes arrive, and growing never has to copy.
-        let nodes = Vec::with_capacity(MAX_NODES);
-        Self { nodes, dropped: Vec::new(), root: NO_NODE, ownership_sums: [0.0; MAX_POINTS], n_summed: 0 }
+        let nodes = Vec::with_capacity(max_nodes);
+        Self { nodes, max_nodes, dropped: Vec::new(), root: NO_NODE, ownership_sums: [0.0; MAX_POINTS], n_summed: 0 }
     }
 
     pub fn clear(&mut self) {
@@ -52,7 +51,8 @@ impl Tree {
     }
 
     pub fn has_room_for(&self, n_nodes: usize) -> bool {
-        self.nodes.len() + n_nodes <= MAX_NODES + self.dropped.len()
+        // Each node still in use has given the root a visit.
+        self.nodes.len().min(self.root().n_visits as usize) + n_nodes <= self.max_nodes
     }
 
     pub fn plant(&mut self, leaf: &Leaf) {

@@ -109,6 +109,20 @@ fn the_tree_is_kept_for_a_later_position_of_the_same_game() {
 }
 
 #[test]
+fn a_full_tree_ends_the_search_and_has_room_again_after_a_move() {
+    let mut engine = NetEngine::with_max_nodes(Arc::new(Network::new(small_model(4)).unwrap()), 200);
+    let mut board = random_board(9, 10, 1);
+    for _ in 0..8 {
+        let search = engine.begin(request(&board, Budget::UntilCancelled), 1);
+        while search.work(0, &Halt::default()) == Progress::More {}
+        let report = search.report(ALL);
+        let n_visits: u32 = report.candidates.iter().map(|candidate| candidate.visits).sum();
+        assert!(report.n_simulations > 0 && (195..220).contains(&n_visits), "{report:?}");
+        board.play(Move { color: board.to_play(), action: report.candidates[0].action }).unwrap();
+    }
+}
+
+#[test]
 fn the_search_finds_a_capture() {
     let board = diagram("XXXX. XOOOO XXXXX OO... .O...", Color::Black);
     let report = think(counting_model(5), request(&board, Budget::Simulations(400)), 1);
