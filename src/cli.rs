@@ -180,6 +180,9 @@ fn run(defaults: Settings, options: Options) -> Result<bool> {
     if options.gpu == Gpu::None && options.screenshot.is_some() {
         return Err(error!(BadArgument, "--gpu none draws no picture, so it cannot take a --screenshot"));
     }
+    if options.frames.is_some_and(|n_frames| n_frames <= options.warmup) {
+        return Err(error!(BadArgument, "--frames counts the --warmup too, so this would measure no frame"));
+    }
     let settings = Settings {
         title: options.title,
         start_scene: options.scene,

@@ -10,6 +10,8 @@ use crate::measure::Run;
 
 /// How far past its record a ratio may go. It covers other processors and a shared machine's noise.
 const TOLERANCE: f64 = 1.6;
+/// The worst frame is a garbage collection, bound by memory latency, in which machines differ the most.
+const WORST_FRAME_TOLERANCE: f64 = 2.5;
 const FILE: &str = "baseline.json";
 
 #[derive(Debug, Serialize)]
@@ -47,8 +49,12 @@ impl Baseline {
 
     pub fn record(&mut self, fixture: &Fixture, runs: &[Run]) -> Result<()> {
         if let Gate::Ratios(statistics) = fixture.gate {
-            let ratio =
-                |&statistic: &Statistic| (statistic.name().into(), (best_ratio(runs, statistic) * 1e3).round() / 1e3);
+            // A slow run of the reference would flatter the ratio, and set a record that no honest run could meet.
+            let reference_ms = best(runs, |run| run.reference_ms);
+            let ratio = |statistic: &Statistic| {
+                let ratio = best(runs, |run| statistic.of(&run.report.cpu_ms)) / reference_ms;
+                (statistic.name().into(), (ratio * 1e3).round() / 1e3)
+            };
             self.0.insert(fixture.name.into(), statistics.iter().map(ratio).collect());
         }
         Ok(std::fs::write(in_stress_folder(FILE), serde_json::to_string_pretty(self)? + "\n")?)
@@ -67,7 +73,7 @@ impl Baseline {
                 statistic: statistic.name(),
                 unit: "×",
                 value: best_ratio(runs, statistic),
-                limit: recorded * TOLERANCE,
+                limit: recorded * if statistic == Statistic::Max { WORST_FRAME_TOLERANCE } else { TOLERANCE },
             })
         };
         statistics.iter().map(judge).collect()

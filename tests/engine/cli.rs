@@ -96,6 +96,7 @@ fn what_cannot_run_is_refused_with_a_reason() {
         ("run empty --headless", 1, "main.js"),
         ("run . --headless --gpu none --screenshot s.png", 1, "--gpu none"),
         ("run . --headless --gpu none --frames 1 --report main.js/r.json", 1, "cannot write"),
+        ("run . --headless --frames 9 --warmup 9", 1, "--warmup"),
         ("run . --size 0x5", 2, "pixels from 1"),
         ("run . --fixed-dt nan", 2, "seconds above 0"),
         ("run . --workers 0", 2, "--workers"),
