@@ -1,6 +1,6 @@
 //! `project.json`, in its flat form and with `schema_version: 2`. Fields that we do not know are ignored.
 
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 use sente_assets::Files;
 use sente_kernel::{Result, error};
 use serde::Deserialize;
@@ -21,8 +21,8 @@ pub struct Project {
 struct Manifest {
     schema_version: u32,
     title: Option<String>,
-    width: Option<u32>,
-    height: Option<u32>,
+    width: Option<f64>,
+    height: Option<f64>,
     project: About,
     runtime: Runtime,
 }
@@ -45,8 +45,8 @@ struct Runtime {
 #[serde(default)]
 struct Window {
     title: Option<String>,
-    width: Option<u32>,
-    height: Option<u32>,
+    width: Option<f64>,
+    height: Option<f64>,
     fullscreen: bool,
 }
 
@@ -64,18 +64,19 @@ impl Project {
             return Err(error!(Unsupported, "schema_version {version} needs a newer Sente").at(FILE, 0, 0));
         }
         let Runtime { entry, start_scene, window } = manifest.runtime;
-        let size_px = UVec2::new(
-            window.width.or(manifest.width).unwrap_or(1280),
-            window.height.or(manifest.height).unwrap_or(720),
+        let size_px = DVec2::new(
+            window.width.or(manifest.width).unwrap_or(1280.0),
+            window.height.or(manifest.height).unwrap_or(720.0),
         );
-        if size_px.min_element() == 0 || size_px.max_element() > MAX_WINDOW_SIDE_PX {
-            return Err(error!(BadAsset, "width and height must be from 1 to {MAX_WINDOW_SIDE_PX}").at(FILE, 0, 0));
+        if size_px != size_px.round().clamp(DVec2::ONE, DVec2::splat(MAX_WINDOW_SIDE_PX.into())) {
+            return Err(error!(BadAsset, "width and height must be whole numbers from 1 to {MAX_WINDOW_SIDE_PX}")
+                .at(FILE, 0, 0));
         }
         Ok(Self {
             title: window.title.or(manifest.title).or(manifest.project.name).unwrap_or_else(|| "Sente".to_owned()),
             entry: entry.unwrap_or_else(|| "main.js".to_owned()),
             start_scene,
-            size_px,
+            size_px: size_px.as_uvec2(),
             is_fullscreen: window.fullscreen,
         })
     }

@@ -63,7 +63,7 @@ fn an_error_fails_the_run_and_is_in_the_report() {
 
 #[test]
 fn the_screenshot_is_of_the_last_frame_at_the_manifests_size() {
-    let manifest = "\u{feff}{ \"schema_version\": 2, \"runtime\": { \"entry\": \"src/go.js\", \"window\": { \"width\": 64, \"height\": 48 } } }";
+    let manifest = "\u{feff}{ \"schema_version\": 2, \"runtime\": { \"entry\": \"src/go.js\", \"window\": { \"width\": 64.0, \"height\": 48 } } }";
     let script = "const box = $('<rect>'); $.update(() => { box.color([$.time.frame() * 10, 0, 0]); $.time.frame() === 4 && $.quit(); });";
     let game = Game::new("").file("project.json", manifest).file("src/go.js", script);
     for (args, size, red) in [
