@@ -9,6 +9,7 @@ mod table;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
@@ -24,6 +25,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const N_TRIES: usize = 3;
+/// A busy spell on a shared machine should be over before the next try.
+const PAUSE_BEFORE_RETRY: Duration = Duration::from_secs(20);
 
 /// Runs stress fixtures, each in a process of its own
 #[derive(Parser)]
@@ -75,6 +78,9 @@ fn measure(cli: &Cli, fixture: &Fixture, baseline: &Baseline) -> Result<(Outcome
     let judge = |runs: &[Run]| if cli.gate { baseline.judge(fixture, runs, cli.budget) } else { Ok(Vec::new()) };
     let (mut runs, mut serial_ms) = (Vec::new(), f64::INFINITY);
     while runs.is_empty() || runs.len() < N_TRIES && (cli.record || cli.scaling || !gate::passes(&judge(&runs)?)) {
+        if cli.gate && !runs.is_empty() {
+            std::thread::sleep(PAUSE_BEFORE_RETRY);
+        }
         runs.push(measure::run(fixture, &cli.setup)?);
         if cli.scaling {
             serial_ms =
