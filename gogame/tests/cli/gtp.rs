@@ -209,7 +209,7 @@ fn either_search_analyses_until_the_next_command() {
         let (analysis, vertex) = response.split_once("\nplay ").unwrap();
         assert!(analysis.starts_with("=\ninfo move ") && !analysis.contains('.'));
         assert!(Action::from_gtp(vertex, 9).is_some());
- client.check("undo\nundo -> ? cannot undo");
+        client.check("undo\nundo -> ? cannot undo");
         client.send("lz-analyze 1000");
     }
 }

@@ -144,17 +144,16 @@ impl<S: Simd, R: Row<S>> Boards<S, R> {
         let noise = if LATE { [self.random(), self.random()] } else { [zero; 2] };
         self.liberties.flood::<LATE>([&self.own, &self.theirs, &self.inside, &self.placed], end, noise);
 
-        let smothered = &self.liberties.smothered;
         let (mut captured, mut lost) = (Census::new(zero.token()), zero);
         for y in PAD..end {
-            captured.add(self.theirs[y] & smothered[y]);
-            lost |= smothered[y];
+            captured.add(self.theirs[y] & self.liberties.smothered[y]);
+            lost |= self.liberties.smothered[y];
         }
         let refused = captured.columns.if_zero() & !lost.if_zero() & !tried.bit.if_zero();
         let moved = playing & !refused;
         for y in PAD..end {
             let own = self.own[y] ^ (self.placed[y] & refused);
-            let theirs = self.theirs[y] & !smothered[y];
+            let theirs = self.theirs[y] & !self.liberties.smothered[y];
             let swap = (own ^ theirs) & moved;
             (self.own[y], self.theirs[y]) = (own ^ swap, theirs ^ swap);
         }
