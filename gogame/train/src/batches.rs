@@ -45,8 +45,7 @@ impl Batches {
         });
         let mut slices: Vec<_> = slices.into_iter().filter_map(|(_, result)| result).collect::<Result<_>>()?;
         let figures: Figures = slices.iter().map(|(_, figures)| *figures).sum();
-        let ((mut mean, _), share) = (slices.remove(0), figures.n_samples.recip() as f32);
-        learn::blend(&mut mean, share, &mut model.clone(), 0.0);
+        let (mut mean, share) = (learn::zeros_like(model), figures.n_samples.recip() as f32);
         slices.iter_mut().for_each(|(gradient, _)| learn::blend(&mut mean, 1.0, gradient, share));
         Ok((mean, figures))
     }

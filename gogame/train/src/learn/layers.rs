@@ -168,7 +168,7 @@ fn activate_point_back(
     }
 }
 
-/// An image made ready for the convolutions of one width.
+/// An image made ready for convolutions: its points for a width of 1, or its tiles for a width of 3.
 pub enum Input {
     Points(Image),
     Tiles(Terms),

@@ -17,4 +17,4 @@ mod winograd;
 pub use loss::Figures;
 pub use optimiser::{Optimiser, Rates};
 pub use passes::{gradient, measure};
-pub use weights::{blend, initial, n_weights};
+pub use weights::{blend, initial, n_weights, zeros_like};

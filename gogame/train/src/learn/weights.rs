@@ -55,7 +55,7 @@ pub fn n_weights(model: &Model) -> usize {
     tensors(&mut model.clone()).iter().map(|tensor| tensor.values.len()).sum()
 }
 
-pub(super) fn zeros_like(model: &Model) -> Model {
+pub fn zeros_like(model: &Model) -> Model {
     let mut zeros = model.clone();
     tensors(&mut zeros).iter_mut().for_each(|tensor| tensor.values.fill(0.0));
     zeros
