@@ -34,7 +34,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut out = io::stdout().lock();
     for board in boards {
         let size = board.size();
-        let playouts = (!args.search.uses_network()).then(|| playouts_per_s(&board, time));
+        let playouts = (!args.search.has_model_file()).then(|| playouts_per_s(&board, time));
         // A new engine each time, since one that has seen the position may remember it.
         let search = |jobs| search_per_s(Bot::new(args.search.engine()?, jobs), &board, time);
         let (serial, parallel) = (search(&pools[0])?, search(&pools[1])?);

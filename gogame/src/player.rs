@@ -10,7 +10,7 @@ use sente_jobs::MAX_WORKERS;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Search {
-    /// Tree search guided by the network of --model
+    /// Tree search guided by a network
     Net,
     /// Tree search over light playouts
     Uct,
@@ -21,12 +21,11 @@ pub struct SearchArgs {
     /// Threads that search [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_WORKERS as i64))]
     workers: Option<u16>,
-    /// A KataGo network, such as b6c96 or b10c128
+    /// A KataGo network, such as b6c96 or b10c128, in place of the built-in one
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
-    /// [default: net with --model, else uct]
-    #[arg(long)]
-    search: Option<Search>,
+    #[arg(long, default_value = "net")]
+    search: Search,
 }
 
 impl SearchArgs {
@@ -34,16 +33,16 @@ impl SearchArgs {
         self.workers.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from)
     }
 
-    pub fn uses_network(&self) -> bool {
+    pub fn has_model_file(&self) -> bool {
         self.model.is_some()
     }
 
     pub fn engine(&self) -> Result<Box<dyn Engine>> {
         Ok(match (self.search, &self.model) {
-            (Some(Search::Net), None) => bail!("--search net needs --model FILE"),
-            (Some(Search::Uct), Some(_)) => bail!("--search uct uses no model; leave out one of the two"),
-            (_, Some(path)) => Box::new(NetEngine::load(path)?),
-            (_, None) => Box::new(Uct),
+            (Search::Net, None) => Box::new(NetEngine::built_in()),
+            (Search::Net, Some(path)) => Box::new(NetEngine::load(path)?),
+            (Search::Uct, None) => Box::new(Uct),
+            (Search::Uct, Some(_)) => bail!("--search uct uses no model; leave out one of the two"),
         })
     }
 }

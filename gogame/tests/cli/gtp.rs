@@ -171,13 +171,16 @@ fn it_counts_dead_stones_and_seki() {
 
 #[test]
 fn a_seed_and_a_count_repeat_a_game() {
-    let game = |seed, n_workers| {
-        let mut client = Client::start(&["--simulations", "500", "--seed", seed, "--workers", n_workers]);
+    let game = |search, seed, n_workers| {
+        let mut client =
+            Client::start(&["--search", search, "--simulations", "500", "--seed", seed, "--workers", n_workers]);
         client.check("boardsize 9");
         ["b", "w"].repeat(5).iter().map(|color| client.ask(&format!("genmove {color}"))).collect::<Vec<_>>()
     };
-    assert_eq!(game("1", "1"), game("1", "3"));
-    assert_ne!(game("1", "1"), game("2", "1"));
+    for search in ["net", "uct"] {
+        assert_eq!(game(search, "1", "1"), game(search, "1", "3"));
+        assert_ne!(game(search, "1", "1"), game(search, "2", "1"));
+    }
 }
 
 #[test]
@@ -193,8 +196,8 @@ fn either_search_analyses_until_the_next_command() {
     let model = folder.path().join("model.bin");
     let shape = Shape { n_channels: 16, n_pooled: &[0], n_head_channels: 16, n_hidden: 8 };
     fs::write(&model, Model::random(shape, 1).to_bytes()).unwrap();
-    for args in [&["--simulations", "50"][..], &["--simulations", "50", "--model", model.to_str().unwrap()]] {
-        let mut client = Client::start(args);
+    for args in [&[][..], &["--search", "uct"], &["--model", model.to_str().unwrap()]] {
+        let mut client = Client::start(&[args, &["--simulations", "50"]].concat());
         client.check("boardsize 9");
         client.send("3 kata-analyze b interval 1 ownership true maxmoves 2");
         assert_eq!(client.line(), "=3");
@@ -217,7 +220,9 @@ fn either_search_analyses_until_the_next_command() {
 #[test]
 fn bad_options_are_explained() {
     let folder = tempfile::tempdir().unwrap();
-    for (args, hint) in [("--search net", "--model"), ("--model none.bin", "none.bin"), ("--level 7", "1..=6")] {
+    for (args, hint) in
+        [("--search uct --model none.bin", "no model"), ("--model none.bin", "none.bin"), ("--level 7", "1..=6")]
+    {
         let args: Vec<&str> = ["gtp"].into_iter().chain(args.split(' ')).collect();
         let (succeeded, _, errors) = run(folder.path(), &args);
         assert!(!succeeded && errors.contains(hint), "{errors}");

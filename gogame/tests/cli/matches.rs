@@ -11,7 +11,7 @@ fn sente(args: &str) -> String {
 #[test]
 fn a_match_swaps_colours_and_reports_an_interval() {
     let folder = tempfile::tempdir().unwrap();
-    let (strong, weak) = (sente("--simulations 2000 --workers 1"), sente("--level 1 --seed 1"));
+    let (strong, weak) = (sente("--search uct --simulations 2000 --workers 1"), sente("--level 1 --seed 1"));
     let (succeeded, report, errors) =
         run(folder.path(), &["match", &strong, &weak, "--games", "4", "--size", "7", "--sgf", "games"]);
     assert!(succeeded, "{errors}");
@@ -23,6 +23,13 @@ fn a_match_swaps_colours_and_reports_an_interval() {
     let openings = games.each_ref().map(|game| game.main_moves().take(2).collect::<Vec<_>>());
     assert!(openings[0] == openings[1] && openings[0] != openings[2]);
     assert_eq!(games.map(|game| game.result().unwrap().remove(0)), ['B', 'W', 'B']);
+}
+
+#[test]
+fn the_built_in_network_beats_a_hundred_times_as_many_playouts() {
+    let (net, uct) = (sente("--simulations 30 --workers 1"), sente("--search uct --simulations 3000 --workers 1"));
+    let (succeeded, report, errors) = run(".".as_ref(), &["match", &net, &uct, "--games", "4"]);
+    assert!(succeeded && report.contains(" won 4, lost 0 "), "{report}{errors}");
 }
 
 #[cfg(unix)]

@@ -65,6 +65,11 @@ impl fmt::Display for ModelError {
 impl std::error::Error for ModelError {}
 
 impl Model {
+    /// The network that ships with the bot. `docs/go-training.md` says how it was made.
+    pub fn built_in() -> Self {
+        Self::read(&include_bytes!("built-in.bin")[..]).expect("the built-in network is a valid model")
+    }
+
     /// Reads a `.bin` or `.bin.gz` file. An error names the file.
     pub fn load(path: &Path) -> Result<Self, ModelError> {
         let model = File::open(path).map_err(ModelError::from).and_then(Self::read);

@@ -59,6 +59,11 @@ impl NetEngine {
         Self { evaluator: Evaluator::new(network.clone()), network, workers: Arc::new([]), latest: None, max_nodes }
     }
 
+    /// With [`Model::built_in`].
+    pub fn built_in() -> Self {
+        Self::new(Arc::new(Network::new(Model::built_in()).expect("a model that was read has been checked")))
+    }
+
     pub fn load(path: &Path) -> Result<Self, ModelError> {
         Ok(Self::new(Arc::new(Network::new(Model::load(path)?)?)))
     }
