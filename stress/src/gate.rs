@@ -10,8 +10,8 @@ use crate::measure::Run;
 
 /// How far past its record a ratio may go. It covers other processors and a shared machine's noise.
 const TOLERANCE: f64 = 1.6;
-/// The worst frame is a garbage collection, bound by memory latency, in which machines differ the most.
-const WORST_FRAME_TOLERANCE: f64 = 2.5;
+/// The p99 and the worst frame rest on a few frames, which noise and memory latency move the most.
+const TAIL_TOLERANCE: f64 = 2.5;
 const FILE: &str = "baseline.json";
 
 #[derive(Debug, Serialize)]
@@ -73,7 +73,8 @@ impl Baseline {
                 statistic: statistic.name(),
                 unit: "×",
                 value: best_ratio(runs, statistic),
-                limit: recorded * if statistic == Statistic::Max { WORST_FRAME_TOLERANCE } else { TOLERANCE },
+                limit: recorded
+                    * if matches!(statistic, Statistic::P99 | Statistic::Max) { TAIL_TOLERANCE } else { TOLERANCE },
             })
         };
         statistics.iter().map(judge).collect()
