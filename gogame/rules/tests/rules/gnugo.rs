@@ -66,13 +66,12 @@ fn compare(seeds: Range<u32>) {
 }
 
 #[test]
-#[ignore = "needs GNU Go"]
 fn quick() {
     compare(0..30);
 }
 
 #[test]
-#[ignore = "needs GNU Go"]
+#[ignore = "takes 40 s; `quick` is the same check on fewer games"]
 fn full() {
     let number = |name, default| env::var(name).map_or(default, |text| text.parse().unwrap());
     let first = number("FIRST_SEED", 0);
