@@ -54,7 +54,9 @@ fn allocations(game: &mut Running, n_frames: u32) -> BTreeMap<&'static str, usiz
 const SCENE: &str = r#"
     const rows = ['1' + ' '.repeat(58) + '1', '1' + ' '.repeat(58) + '1', '1'.repeat(60)];
     $('<tilemap>', { tile: 16, solid: true, data: rows }).tileOccluders(true);
-    const hero = $('<player>', { id: 'hero', w: 12, h: 20, x: -400 }).controls('both').on('jump', (e) => e.self.flash('red'));
+    const hero = $('<player>', { id: 'hero', w: 12, h: 20, x: -400 })
+        .controls('both')
+        .on('jump', (e) => e.self.flash('red'));
     $('<light>', { parent: hero, shadows: true }).localAt(0, -20);
     $('<particles>', { preset: 'fire', parent: hero }).localAt(0, 0);
     $('<text>', { text: 'steady' });
@@ -70,8 +72,15 @@ const SCENE: &str = r#"
     }
     const line = $.tween($('<rect>', { y: -99 })).loops(-1);
     line.property('x', 50, 0.2).from(0);
-    $.time.onTick((tick) => $.input.hold('d', tick % 60 < 30).hold('a', tick % 60 >= 30).hold('space', tick % 60 === 0));
-    $.update(() => $('enemy, #hero > light').each((_, one) => one.parent().children().add(one).not('[hp>3]').closest('*')));
+    $.time.onTick((tick) =>
+        $.input
+            .hold('d', tick % 60 < 30)
+            .hold('a', tick % 60 >= 30)
+            .hold('space', tick % 60 === 0),
+    );
+    $.update(() =>
+        $('enemy, #hero > light').each((_, one) => one.parent().children().add(one).not('[hp>3]').closest('*')),
+    );
     $.update(() => $('#hero').is('player') && $.count('enemy:alive') && $.input.down('space'));
 "#;
 

@@ -19,7 +19,13 @@ fn following_smooths_keeps_its_dead_zone_and_stays_in_limits() {
         equal(camera.pos(), { x: 80, y: 6 });
         camera.limits(0, 0, 2000, 600);
         await frames(1);
-        equal([camera.viewport(), camera.limits(null).unfollow().at(1, 2).pos()], [{ x: 0, y: -60, w: 1280, h: 720 }, { x: 1, y: 2 }]);
+        equal(
+            [camera.viewport(), camera.limits(null).unfollow().at(1, 2).pos()],
+            [
+                { x: 0, y: -60, w: 1280, h: 720 },
+                { x: 1, y: 2 },
+            ],
+        );
         "#,
     );
 }
@@ -29,7 +35,15 @@ fn screen_and_world_map_to_each_other() {
     check(
         r#"
         const camera = $.camera.at(100, 50).zoom(2);
-        equal([camera.worldToScreen({ x: 110, y: 50 }), camera.zoom(0).zoom(), camera.zoom(2).isOnScreen([480, 0]), camera.isOnScreen([480, 0], 0)], [{ x: 660, y: 360 }, 0.01, true, false]);
+        equal(
+            [
+                camera.worldToScreen({ x: 110, y: 50 }),
+                camera.zoom(0).zoom(),
+                camera.zoom(2).isOnScreen([480, 0]),
+                camera.isOnScreen([480, 0], 0),
+            ],
+            [{ x: 660, y: 360 }, 0.01, true, false],
+        );
         near(camera.rotation(Math.PI / 2).worldToScreen(100, 60), { x: 660, y: 360 });
         near(camera.screenToWorld(camera.worldToScreen([7, 9])), { x: 7, y: 9 });
         "#,

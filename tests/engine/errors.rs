@@ -128,7 +128,10 @@ fn a_game_reaches_its_own_modules_and_nothing_else() {
         for (const name of ['std', 'qjs:os', '../outside.js', '/etc/hostname', '<sente>/internal.js']) {
             equal(await import(name).catch((error) => error.code), 'E_IMPORT', name);
         }
-        equal(['engine', 'std', 'os', 'require', 'process', 'fetch', '__internal'].filter((name) => name in globalThis), []);
+        equal(
+            ['engine', 'std', 'os', 'require', 'process', 'fetch', '__internal'].filter((name) => name in globalThis),
+            [],
+        );
         $.items = ['mine'];
         equal($.items, ['mine']);
     "#;

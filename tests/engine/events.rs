@@ -8,14 +8,22 @@ use crate::harness::{Game, check};
 fn an_event_reaches_the_node_then_each_global_list() {
     check(
         r#"
-        const heard = [], node = $('<rect>'), hear = (label) => (e) => { heard.push(label); if (label.endsWith('!')) e.stop(); };
-        for (const name of ['*', 'entity:rect:ping', 'entity:ping', 'ping', 'entity:circle:ping']) $.on(name, hear(name));
+        const heard = [],
+            node = $('<rect>'),
+            hear = (label) => (e) => {
+                heard.push(label);
+                if (label.endsWith('!')) e.stop();
+            };
+        for (const name of ['*', 'entity:rect:ping', 'entity:ping', 'ping', 'entity:circle:ping'])
+            $.on(name, hear(name));
         const skipped = hear('skipped');
         node.on('ping', hear('first!')).on('ping', skipped).emit('ping');
         equal(heard.splice(0), ['first!', 'ping', 'entity:ping', 'entity:rect:ping', '*']);
 
         $.off(); node.off();
-        node.on('collision', function (e) { heard.push(e.name, e.type, e.data, this === node, e.self === node, e.target === e.source); });
+        node.on('collision', function (e) {
+            heard.push(e.name, e.type, e.data, this === node, e.self === node, e.target === e.source);
+        });
         node.trigger('contact', { n: 1 });
         equal(heard.splice(0), ['collide', 'collide', { n: 1 }, true, true, true]);
 
@@ -31,16 +39,24 @@ fn health_events_come_at_once_with_their_source() {
     check(
         r#"
         const heard = [], foe = $('<rect>').health(10), sword = $('<rect>', { id: 'sword' });
-        foe.on('hit', (e) => heard.push(['hit', e.data, e.source.attr('id')])).on('death', (e) => heard.push(e.data.killer.attr('id')));
+        foe.on('hit', (e) => heard.push(['hit', e.data, e.source.attr('id')])).on('death', (e) =>
+            heard.push(e.data.killer.attr('id')),
+        );
         for (const name of ['dead', 'heal', 'respawn']) foe.on(name, () => heard.push(name));
         foe.damage(4, sword).invulnerable(100).damage(4);
         await ticks(5);
         equal([foe.damage(1).hp(), heard.splice(0)], [6, [['hit', { damage: 4, hp: 6 }, 'sword']]]);
         await ticks(1);
         foe.damage(99, '#sword').damage(1);
-        equal([heard.splice(0), foe.alive(), foe.exists()], [[['hit', { damage: 6, hp: 0 }, 'sword'], 'sword', 'dead'], false, true]);
+        equal(
+            [heard.splice(0), foe.alive(), foe.exists()],
+            [[['hit', { damage: 6, hp: 0 }, 'sword'], 'sword', 'dead'], false, true],
+        );
         equal([foe.heal(99).hp(), heard.splice(0)], [10, ['heal', 'respawn']]);
-        equal([foe.hp(15).hp(), foe.maxHp(), foe.off().invulnerable(999).kill().hp(), foe.respawn(1, 2).hp(), foe.pos()], [15, 10, 0, 10, { x: 1, y: 2 }]);
+        equal(
+            [foe.hp(15).hp(), foe.maxHp(), foe.off().invulnerable(999).kill().hp(), foe.respawn(1, 2).hp(), foe.pos()],
+            [15, 10, 0, 10, { x: 1, y: 2 }],
+        );
         "#,
     );
 }
@@ -49,7 +65,8 @@ fn health_events_come_at_once_with_their_source() {
 fn show_and_hide_come_next_frame_and_only_for_a_change() {
     check(
         r#"
-        const heard = [], node = $('<rect>', { on: { show: () => heard.push('show'), hide: () => heard.push('hide') } });
+        const heard = [],
+            node = $('<rect>', { on: { show: () => heard.push('show'), hide: () => heard.push('hide') } });
         await frames(1);
         node.hide();
         equal(heard, []);

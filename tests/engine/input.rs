@@ -62,10 +62,16 @@ fn names_actions_and_handlers() {
         input.bind('left', ['a', 'left']).on('key', onKey).hold('leftshift').hold('a').hold('up');
         equal(input.down('left'), false);
         await frames(1);
-        equal([input.down('left'), input.down(['x', 'Shift']), input.down('rshift'), input.axis('left', 'right')], [true, true, false, -1]);
+        equal(
+            [input.down('left'), input.down(['x', 'Shift']), input.down('rshift'), input.axis('left', 'right')],
+            [true, true, false, -1],
+        );
         near([input.vec('both'), input.vec('arrows')], [{ x: -Math.SQRT1_2, y: -Math.SQRT1_2 }, { x: 0, y: -1 }]);
         equal(heard[1], { key: 'A', code: 'KeyA', pressed: true, shift: true, ctrl: false, alt: false });
-        equal([input.bindings(), input.unbind('left').actions(), input.down('left')], [{ left: ['a', 'left'] }, [], false]);
+        equal(
+            [input.bindings(), input.unbind('left').actions(), input.down('left')],
+            [{ left: ['a', 'left'] }, [], false],
+        );
         input.off('key', onKey).hold('a', false);
         await frames(1);
         equal([heard.length, input.released('a')], [3, true]);
@@ -78,16 +84,29 @@ fn the_mouse_hovers_clicks_and_picks_through_the_camera() {
     check(
         r#"
         const heard = [], under = $('<rect>').at(100, 0), button = $('<rect>').at(100, 0);
-        for (const name of ['mouseenter', 'mouseleave', 'mousedown', 'mouseup', 'click']) button.on(name, () => heard.push(name));
+        for (const name of ['mouseenter', 'mouseleave', 'mousedown', 'mouseup', 'click'])
+            button.on(name, () => heard.push(name));
         $.camera.zoom(2);
         $.input.moveMouse(0, 0).moveMouse(850, 360).hold('mouse.left');
         await frames(1);
-        equal([$.input.mouseWorld(), $.input.mouseDelta(), $.input.mousePressed(1), $.pick().is(button), $(':picked').length], [{ x: 105, y: 0 }, { x: 850, y: 360 }, true, true, 2]);
+        equal(
+            [
+                $.input.mouseWorld(),
+                $.input.mouseDelta(),
+                $.input.mousePressed(1),
+                $.pick().is(button),
+                $(':picked').length,
+            ],
+            [{ x: 105, y: 0 }, { x: 850, y: 360 }, true, true, 2],
+        );
         $.input.hold('mouse.left', false);
         await frames(1);
         under.depth(1); button.hide();
         await frames(1);
-        equal([heard, $.pick({ x: 90, y: 0 }).is(under)], [['mouseenter', 'mousedown', 'mouseup', 'click', 'mouseleave'], true]);
+        equal(
+            [heard, $.pick({ x: 90, y: 0 }).is(under)],
+            [['mouseenter', 'mousedown', 'mouseup', 'click', 'mouseleave'], true],
+        );
         "#,
     );
 }

@@ -22,10 +22,16 @@ fn lights_have_their_defaults_and_keep_their_options() {
     check(
         r#"
         const [point, strip] = [$('<light>'), $('<lightarea>', { shadows: true })];
-        equal([point.radius(), point.intensity(), point.color(), point.cone(), point.shadowSoft()], [200, 1, '#ffaa00', 0, 2]);
+        equal(
+            [point.radius(), point.intensity(), point.color(), point.cone(), point.shadowSoft()],
+            [200, 1, '#ffaa00', 0, 2],
+        );
         equal([strip.radius(), strip.color(), strip.size()], [220, '#ffcc88', { w: 96, h: 8 }]);
         point.shadows().cone(60, 0.5).flicker(0.3, 9).shadowSoft(99).punch(true).occluders([[0, 9, 5, 9]]);
-        equal([point.cone(), point.flicker(), point.shadowSoft(), point.occluders(), point.attr('flickerSpeed')], [60, 0.3, 8, 1, 9]);
+        equal(
+            [point.cone(), point.flicker(), point.shadowSoft(), point.occluders(), point.attr('flickerSpeed')],
+            [60, 0.3, 8, 1, 9],
+        );
         equal($('[shadows=true]').length, 2);
 
         $('<light>', { x: 9999 });
@@ -56,7 +62,10 @@ fn occluders_are_counted_and_bad_ones_change_nothing() {
         throws('E_BAD_ARGUMENT', () => $('<light>').tileOccluders(true));
         equal([light.count(), light.tiles(5, 2, (x, y) => x !== 2 || y === 1), light.clearOccluders()], [9, 12, 0]);
 
-        equal([light.ambient(), light.ambient({ level: 0.5, color: 'navy' }).ambient()], [null, { level: 0.5, color: '#141e50' }]);
+        equal(
+            [light.ambient(), light.ambient({ level: 0.5, color: 'navy' }).ambient()],
+            [null, { level: 0.5, color: '#141e50' }],
+        );
         light.ambient.off();
         equal(light.ambient(), null);
         "#,

@@ -121,7 +121,8 @@ fn stats_count_what_is_in_view() {
          equal($.gfx.culling(false).filter(true).filter(), true);
          await frames(1);
          equal($.gfx.stats().nodes, 3);
-         equal([$.gfx.rgba(1, 2, 3), $.gfx.rgba(1, 2, 3, 1), $.gfx.color4('#010203', 0.5)], [0xff030201, 0x01030201, 0x80030201]);
+         equal([$.gfx.rgba(1, 2, 3), $.gfx.rgba(1, 2, 3, 1), $.gfx.color4('#010203', 0.5)],
+             [0xff030201, 0x01030201, 0x80030201]);
          equal([$.world.color(), $.world.sort(), $.blend()], ['#141824', 'layer', 'alpha']);",
     );
 }

@@ -72,17 +72,27 @@ fn the_types_list_exactly_what_dollar_has() {
         ("Tilemaps", "$.tilemap"),
     ];
     let types: String = files_in("script/types", "ts").into_iter().map(|(_, text)| text).collect();
-    let mut script = String::from("const faults = [];");
+    let mut script = String::from(
+        "const faults = [];
+        function isReal(owner, name) {
+            try {
+                owner[name];
+                return name in owner;
+            } catch (error) {
+                return error.code !== 'E_UNSUPPORTED';
+            }
+        }
+        function compare(path, owner, declared) {
+            for (const name of declared) if (name && !isReal(owner, name)) faults.push(`no ${path}.${name}`);
+            for (const name in owner) if (!declared.includes(name)) faults.push(`undeclared ${path}.${name}`);
+        }",
+    );
     for (interface, owner) in owners {
         let bodies = types.split("\ninterface ").filter(|body| body.split([' ', '<']).next() == Some(interface));
         let lines = bodies.flat_map(|body| body.lines().take_while(|line| *line != "}"));
         let members = lines.filter_map(|line| line.strip_prefix("  ")).map(|line| line.trim_start_matches("readonly "));
         let names: Vec<_> = members.filter_map(|line| line.split(|c: char| !c.is_alphanumeric()).next()).collect();
-        script += &format!(
-            "{{ const declared = {names:?}.filter(Boolean), isReal = (name) => {{ try {{ return name in {owner} && ({owner}[name], true); }} catch (e) {{ return e.code !== 'E_UNSUPPORTED'; }} }};
-            faults.push(...declared.filter((name) => !isReal(name)).map((name) => 'no {owner}.' + name));
-            faults.push(...Object.keys({owner}).filter((name) => !declared.includes(name)).map((name) => 'undeclared {owner}.' + name)); }}"
-        );
+        script += &format!("compare({owner:?}, {owner}, {names:?});");
     }
     check(&(script + "equal(faults, []);"));
 }

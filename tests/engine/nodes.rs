@@ -8,8 +8,20 @@ use crate::harness::{Game, check};
 fn a_new_node_is_live_with_its_tags_defaults_and_attributes() {
     check(
         r#"
-        const box = $('<rect>', { id: 'box', class: 'a b', x: 0.3, y: -2, w: 10, hp: 5, color: 'sky', loot: { gold: 3 } });
-        equal([box.pos(), box.size(), box.hp(), box.maxHp(), box.color()], [{ x: 0.3, y: -2 }, { w: 10, h: 32 }, 5, 5, '#78c8ff']);
+        const box = $('<rect>', {
+            id: 'box',
+            class: 'a b',
+            x: 0.3,
+            y: -2,
+            w: 10,
+            hp: 5,
+            color: 'sky',
+            loot: { gold: 3 },
+        });
+        equal(
+            [box.pos(), box.size(), box.hp(), box.maxHp(), box.color()],
+            [{ x: 0.3, y: -2 }, { w: 10, h: 32 }, 5, 5, '#78c8ff'],
+        );
         equal([box.attr('loot'), box.attr(), box.attr('class')], [{ gold: 3 }, { loot: { gold: 3 } }, 'a b']);
         ok($('#box') === box && $(box.get(0)) === box && $([box, null]).is(box));
         equal([$('<pickup/>').size(), $('pickup').hp(), $.world.count()], [{ w: 20, h: 20 }, 1, 2]);
@@ -33,8 +45,14 @@ fn an_empty_wrapper_ignores_setters_and_gives_zeros() {
     check(
         r#"
         const none = $('.nothing').at(1, 2).color('red').hide().remove();
-        equal([none.length, none.pos(), none.size(), none.hp(), none.alive(), none.nodes], [0, { x: 0, y: 0 }, { w: 0, h: 0 }, 0, false, []]);
-        equal([none.attr('x'), none.data('k'), none.get(0), none.is('*'), $(null).parent().length], [undefined, undefined, undefined, false, 0]);
+        equal(
+            [none.length, none.pos(), none.size(), none.hp(), none.alive(), none.nodes],
+            [0, { x: 0, y: 0 }, { w: 0, h: 0 }, 0, false, []],
+        );
+        equal(
+            [none.attr('x'), none.data('k'), none.get(0), none.is('*'), $(null).parent().length],
+            [undefined, undefined, undefined, false, 0],
+        );
         "#,
     );
 }
@@ -45,11 +63,31 @@ fn the_wrapper_walks_and_narrows_like_a_list() {
         r#"
         for (let i = 0; i < 5; i++) $('<rect>', { x: i * 10, value: i });
         const all = $('rect'), values = (some) => some.map((_, one) => one.value());
-        equal([values(all.slice(1, -1)), values(all.last()), values(all.eq(-2)), all.eq(9).length], [[1, 2, 3], [4], [3], 0]);
-        equal([values(all.filter((i) => i > 2)), values(all.not('[value<3]')), values(all.within({ x: 10, y: 0 }, 10))], [[3, 4], [3, 4], [0, 1, 2]]);
-        equal([all.reduce((sum, one, i) => sum + one.value() * i, 0), all.some((i) => i === 4), all.every((i) => i < 4)], [30, true, false]);
-        equal([[...all].map((node) => node.x), all.eq(3).index(), all.first().add(all).length], [[0, 10, 20, 30, 40], 3, 5]);
-        ok(all.nodes === all.nodes && all.within([0, 0], Infinity).length === 5 && all.first().health(Infinity).damage(1e9).alive());
+        equal(
+            [values(all.slice(1, -1)), values(all.last()), values(all.eq(-2)), all.eq(9).length],
+            [[1, 2, 3], [4], [3], 0],
+        );
+        equal(
+            [values(all.filter((i) => i > 2)), values(all.not('[value<3]')), values(all.within({ x: 10, y: 0 }, 10))],
+            [
+                [3, 4],
+                [3, 4],
+                [0, 1, 2],
+            ],
+        );
+        equal(
+            [all.reduce((sum, one, i) => sum + one.value() * i, 0), all.some((i) => i === 4), all.every((i) => i < 4)],
+            [30, true, false],
+        );
+        equal(
+            [[...all].map((node) => node.x), all.eq(3).index(), all.first().add(all).length],
+            [[0, 10, 20, 30, 40], 3, 5],
+        );
+        ok(
+            all.nodes === all.nodes &&
+                all.within([0, 0], Infinity).length === 5 &&
+                all.first().health(Infinity).damage(1e9).alive(),
+        );
         $.fn.nudge = function () { return this.move(1, 0); };
         equal(all.nudge().nudge().last().x, 42);
         "#,

@@ -56,7 +56,9 @@ fn a_one_shot_waits_to_be_placed_and_a_restart_repeats_it() {
 fn local_particles_follow_the_node_and_global_ones_stay() {
     check(
         r#"
-        const [local, global] = [{}, { global: true }].map((space) => $('<particles>', { speed: 0, emitting: false, ...space }));
+        const [local, global] = [{}, { global: true }].map((space) =>
+            $('<particles>', { speed: 0, emitting: false, ...space }),
+        );
         $('particles').burst(1).at(100, 50);
         equal([local.particleAt(0).x, global.particleAt(0).x], [100, 0]);
         global.params({ local: true }).move(5, 0);
@@ -83,7 +85,15 @@ fn zones_rates_ranges_and_ramps_are_read_in_their_units() {
         near(extent(disc, (one) => Math.hypot(one.x, one.y))[1], 29.5, 0.5);
         near(extent(disc, (one) => one.vx), [-50, 50], 3);
 
-        const timed = $('<particles>', { interval: 100, burst: 3, size: 99, size_ramp: [{ t: 0, size: 0 }, { t: 1, value: 20 }] });
+        const timed = $('<particles>', {
+            interval: 100,
+            burst: 3,
+            size: 99,
+            size_ramp: [
+                { t: 0, size: 0 },
+                { t: 1, value: 20 },
+            ],
+        });
         await ticks(31);
         near([timed.count(), timed.particleAt(0).size], [3 + 5, 10], 0.1);
         timed.attr('rate', 60).clear();
@@ -116,7 +126,10 @@ fn queries_find_particles_and_a_hit_ends_them_with_their_aftermath() {
         const near0 = $('<particles>', { ...still, on_death: { preset: 'sparks' } }).burst(3);
         const far = $('<particles>', { ...still, id: 'far', x: 100, lifetime: 50, on_death: { amount: 4 } }).burst(2);
         const { at, inBox, raycast, hit, count } = $.particles;
-        equal([at(4, 0).length, at(6, 0).length, at(50, 0, { r: 46 }).length, at(far, { limit: 1 }).length], [3, 0, 5, 1]);
+        equal(
+            [at(4, 0).length, at(6, 0).length, at(50, 0, { r: 46 }).length, at(far, { limit: 1 }).length],
+            [3, 0, 5, 1],
+        );
         equal([inBox(50, 0, 92, 2, { sel: '#far' }).map((one) => one.index), inBox(50, 0, 80, 2)], [[0, 1], []]);
         const first = raycast([200, 0], [-200, 0]);
         ok(first.self === far && first.node === far.get(0));
@@ -138,8 +151,10 @@ fn bad_options_are_refused_and_change_nothing() {
         const emitter = $('<particles>', { speed: 7 });
         for (const [code, options] of [
           ['E_BAD_NUMBER', { lifetime: -1 }], ['E_BAD_NUMBER', { size: [1] }], ['E_BAD_NUMBER', { gravity: NaN }],
-          ['E_BAD_SHAPE', { emit_zone: 'star' }], ['E_BAD_ARGUMENT', { color_ramp: 3 }], ['E_BAD_NUMBER', { alpha_ramp: [{ t: 0 }] }],
-          ['E_LIMIT', { size_ramp: Array(1e6) }], ['E_UNKNOWN_NAME', { on_death: { preset: 'nope' } }], ['E_UNSUPPORTED', { version: 2 }],
+          ['E_BAD_SHAPE', { emit_zone: 'star' }], ['E_BAD_ARGUMENT', { color_ramp: 3 }],
+              ['E_BAD_NUMBER', { alpha_ramp: [{ t: 0 }] }],
+          ['E_LIMIT', { size_ramp: Array(1e6) }], ['E_UNKNOWN_NAME', { on_death: { preset: 'nope' } }],
+              ['E_UNSUPPORTED', { version: 2 }],
         ]) {
           throws(code, () => $('<particles>', options));
           throws(code, () => emitter.params({ speed: 1, ...options }));

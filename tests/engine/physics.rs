@@ -12,7 +12,8 @@ fn tags_and_attributes_make_bodies() {
         equal([hero.hp(), hero.speed(), hero.body(), floor.body(), coin.body()], [100, 250, 'dynamic', 'static', null]);
         ok(hero.get(0).body >= 0 && coin.get(0).body === -1);
         near([hero.mass(), ball.mass(), floor.mass()], [28 * 40 / 1024, Math.PI / 2, 0]);
-        const slim = $('<enemy>', {{ x: 200, collision: [10, 20] }}).size(90).scale(3), held = $('<npc>', {{ x: -99 }}).pause();
+        const slim = $('<enemy>', {{ x: 200, collision: [10, 20] }}).size(90).scale(3), held = $('<npc>', {{ x: -99 }})
+            .pause();
         await ticks(70);
         equal([hero.y, ball.y, slim.y, coin.y, held.y], [80, 84, 90, 0, 0]);
         ok(hero.sleeping() && hero.onFloor() && !hero.onWall() && !hero.onCeiling());
@@ -48,7 +49,8 @@ fn bad_input_is_refused() {
         throws('E_MISSING_TARGET', () => hero.mask('.nothing'));
         throws('E_BAD_SELECTOR', () => $('<trigger>', { detect: ':nonsense' }));
         throws('E_UNSUPPORTED', () => hero.joint(hero));
-        equal([$(null).rayTo(hero), $(null).ground(), $(null).onFloor(), $(null).velocity()], [null, null, false, { x: 0, y: 0 }]);",
+        equal([$(null).rayTo(hero), $(null).ground(), $(null).onFloor(), $(null).velocity()],
+            [null, null, false, { x: 0, y: 0 }]);",
     );
 }
 
@@ -78,13 +80,15 @@ fn filters_decide_who_collides() {
     check(&format!(
         "{FLOOR}
         $.collision.define('ground', 1).define('ghost').define('shot');
-        equal([$.collision.mask('ground | shot'), $.collision.mask('!ghost'), $.collision.mask('all|!ground')], [5, 5, 0xfffffffe]);
+        equal([$.collision.mask('ground | shot'), $.collision.mask('!ghost'), $.collision.mask('all|!ground')],
+            [5, 5, 0xfffffffe]);
         equal([$.collision.names(), $.collision.freeBit()], [['ghost', 'ground', 'shot'], 8]);
         throws('E_UNKNOWN_NAME', () => $.collision.mask('gohst'));
         const ghost = $('<npc>').layerName('ghost').collidesWith(floor, false);
         const friend = $('<npc>', {{ x: 99, mask: 0, group: 3 }});
         floor.attr('group', 3);
-        equal([ghost.layerName(), ghost.mask(), ghost.collidesWith(floor), friend.collidesWith(floor)], ['ghost', 0xfffffffe, false, true]);
+        equal([ghost.layerName(), ghost.mask(), ghost.collidesWith(floor), friend.collidesWith(floor)],
+            ['ghost', 0xfffffffe, false, true]);
         await ticks(40);
         ok(ghost.y > 200 && friend.y === 80);"
     ));
@@ -105,9 +109,11 @@ fn queries_read_what_script_just_wrote() {
             equal($.world.raycast(0, 8, 100, 8, options).distance, 48);
         }
         ok(!$.world.lineOfSight(from, [40, 8]) && $.world.lineOfSight(from, wall));
-        near([{ radius: 3 }, { w: 4, h: 4 }, { capsule: [1, 5] }, {}].map((shape) => $.world.castShape([1, 8], to, shape).distance), [12, 13, 14, 0]);
+        near([{ radius: 3 }, { w: 4, h: 4 }, { capsule: [1, 5] },
+            {}].map((shape) => $.world.castShape([1, 8], to, shape).distance), [12, 13, 14, 0]);
         near([wall.rayTo(to).distance, wall.sweepTo(to).distance], [28, 24]);
-        ok($.world.bodyAt(20, 8) === wall && $.world.bodiesIn(40, 8, 40, 4).length === 2 && $.world.bodiesIn(36, 8, 24, 4).length === 0);
+        ok($.world.bodyAt(20, 8) === wall && $.world.bodiesIn(40, 8, 40, 4).length === 2 &&
+            $.world.bodiesIn(36, 8, 24, 4).length === 0);
         wall.sensor(true);
         equal([$.world.raycast(from, to).distance, $.world.raycast(from, to, { sensors: true }).distance], [48, 16]);
         map.move(10, 0).setTile(3, 1, 0);
@@ -118,7 +124,8 @@ fn queries_read_what_script_just_wrote() {
 #[test]
 fn batches_match_single_queries() {
     let script = "const random = () => $.random.int(0, 600);
-        for (let i = 0; i < 200; i++) $('<wall>', { x: random(), y: random(), w: 9, h: 14 }).shape($.random.pick(['box', 'capsule']));
+        for (let i = 0; i < 200; i++) $('<wall>', { x: random(), y: random(), w: 9, h: 14 })
+            .shape($.random.pick(['box', 'capsule']));
         const queries = Float32Array.from({ length: 4000 }, random);
         let out;
         for (const [batch, single] of [['raycasts', 'raycast'], ['castShapes', 'castShape']]) {
@@ -127,7 +134,8 @@ fn batches_match_single_queries() {
             for (let i = 0; i < out.length; i++) {
                 const hit = $.world[single](...queries.subarray(4 * i, 4 * i + 4), { radius: 2 });
                 ok(hit ? out.node(i) === hit.self : !out.hit(i) && out.node(i).length === 0);
-                if (hit) near(out.data.subarray(6 * i), [hit.fraction, hit.point.x, hit.point.y, hit.normal.x, hit.normal.y, hit.body]);
+                if (hit) near(out.data.subarray(6 * i), [hit.fraction, hit.point.x, hit.point.y, hit.normal.x,
+                    hit.normal.y, hit.body]);
             }
         }
         const bodies = $.world.bodiesIn(300, 300, 200, 200);
@@ -145,11 +153,13 @@ fn contacts_reach_both_sides_in_order() {
         for (const name of ['collide', 'impact', 'separate', 'sensor:enter', 'sensor:leave']) {{
             $.on(name, ({{ self, data }}) => log.push(`${{name}} ${{self.attr('id')}} ${{data.other.attr('id')}}`));
         }}
-        hero.on('stay', () => nStays++).on('impact', ({{ data }}) => near(data, {{ x: 0, y: 100, nx: 0, ny: -1, speed: 560 }}, 10));
+        hero.on('stay', () => nStays++).on('impact', ({{ data }}) => near(data,
+            {{ x: 0, y: 100, nx: 0, ny: -1, speed: 560 }}, 10));
         await ticks(25);
         hero.jump(100);
         await ticks(1);
-        equal(log.splice(0), ['collide', 'impact', 'separate'].flatMap((name) => [`${{name}} hero floor`, `${{name}} floor hero`]));
+        equal(log.splice(0), ['collide', 'impact', 'separate'].flatMap((name) => [`${{name}} hero floor`,
+            `${{name}} floor hero`]));
         equal(nStays, 8);
 
         hero.off().pause();
@@ -158,7 +168,8 @@ fn contacts_reach_both_sides_in_order() {
             data.other.remove();
         }});
         await ticks(3);
-        equal(log.filter((line) => line.endsWith('pool hero')), ['collide', 'sensor:enter', 'separate', 'sensor:leave'].map((name) => `${{name}} pool hero`));"
+        equal(log.filter((line) => line.endsWith('pool hero')),
+            ['collide', 'sensor:enter', 'separate', 'sensor:leave'].map((name) => `${{name}} pool hero`));"
     ));
 }
 
@@ -192,7 +203,8 @@ fn zones_count_each_visit_once() {
             equal(log.splice(0).sort(), expected);
         };
         await step('all+hero', 'fn+coin', 'one+hero');
-        equal([$.triggers.list().length, $.triggers.count(all), $.triggers.inside(all, hero), $.triggers.inside(all, coin)], [4, 1, true, false]);
+        equal([$.triggers.list().length, $.triggers.count(all), $.triggers.inside(all, hero),
+            $.triggers.inside(all, coin)], [4, 1, true, false]);
         coin.addClass('gold');
         all.hide();
         await step('all-hero', 'gold+coin');
@@ -202,7 +214,8 @@ fn zones_count_each_visit_once() {
         hero.at(64, 0);
         await step('all-hero', 'one-hero');
         $.triggers.clear();
-        const mat = $('<rect>', { x: -400, w: 2 }).addClass('trigger').on('enter', () => log.push('in')).on('leave', () => log.push('out'));
+        const mat = $('<rect>', { x: -400, w: 2 }).addClass('trigger').on('enter', () => log.push('in'))
+            .on('leave', () => log.push('out'));
         hero.velocity(-60000, 0);
         await step('in', 'out');
         ok($.triggers.list()[0] === mat && mat.removeClass('trigger') && $.triggers.list().length === 0);",
@@ -236,7 +249,8 @@ fn controlled(options: &str) -> Game {
         "globalThis.floor = $('<wall>', {{ y: 36, w: 400 }});
         globalThis.log = [];
         $.input.bind('shoot', ['x']);
-        globalThis.hero = $('<player>').controls({options}).on('jump', (e) => log.push(e.data.force)).on('fire', () => log.push('fire'));"
+        globalThis.hero = $('<player>').controls({options}).on('jump', (e) => log.push(e.data.force))
+            .on('fire', () => log.push('fire'));"
     ))
 }
 
@@ -308,7 +322,8 @@ fn controls_forgive_and_shape_jumps() {
 fn a_shot_from_inside_its_shooter_flies_on_in_every_direction() {
     check(
         "$.world.gravity(0, 0);
-        const shooter = $('<player>'), ways = Array.from({ length: 16 }, (_, i) => $.math.vecFromAngle((i * Math.PI) / 8, 600));
+        const shooter = $('<player>'), ways = Array.from({ length: 16 },
+            (_, i) => $.math.vecFromAngle((i * Math.PI) / 8, 600));
         const shots = ways.map((way) => $('<bullet>').at(shooter).velocity(way.x, way.y));
         await ticks(30);
         near([shooter.pos(), ...shots.map((shot) => shot.velocity())], [{ x: 0, y: 0 }, ...ways], 0.01);",
@@ -319,16 +334,19 @@ fn a_shot_from_inside_its_shooter_flies_on_in_every_direction() {
 fn a_squeezed_mover_never_passes_through_what_stands_still() {
     let floor = "$('<tilemap>', { tile: 32, solid: true, data: ['1'.repeat(40)] }).at(0, 36);";
     for scene in [
-        "$.world.bounds(-300, -300, 330, 320); $('<wall>', { x: -120, y: -140, w: 100, h: 320, body: 'kinematic' }).velocity(60, 0);",
+        "$.world.bounds(-300, -300, 330, 320); $('<wall>', { x: -120, y: -140, w: 100, h: 320, body: 'kinematic' })
+            .velocity(60, 0);",
         &format!("{floor} $('<wall>', {{ y: -60, w: 400, body: 'kinematic' }}).velocity(0, 60);"),
         "$('<wall>', { y: 24, w: 999, h: 8 }); $('<wall>', { y: -60, w: 400, body: 'kinematic' }).tween({ y: 4 }, 900);",
         &format!(
-            "{floor} $('<wall>', {{ y: -10, w: 400, h: 16 }}); hero.size(28, 20).at(0, 10); await ticks(5); hero.size(28, 40); top = 0;"
+            "{floor} $('<wall>', {{ y: -10, w: 400, h: 16 }}); hero.size(28, 20).at(0, 10); await ticks(5);
+                hero.size(28, 40); top = 0;"
         ),
     ] {
         check(&format!(
             "let top = -200; const hero = $('<player>'); {scene}
-            for (let n = 0; n < 200; n++) {{ await ticks(1); ok(hero.x < 30 && hero.y < 20 && hero.y >= top, JSON.stringify(hero.pos())); }}"
+            for (let n = 0; n < 200; n++) {{ await ticks(1);
+                ok(hero.x < 30 && hero.y < 20 && hero.y >= top, JSON.stringify(hero.pos())); }}"
         ));
     }
 }
@@ -343,9 +361,11 @@ fn many_searches_by_place_agree_with_plain_arithmetic_between_writes() {
         const reach = (node, { x, y }) => [Math.abs(node.x - x) - node.w / 2, Math.abs(node.y - y) - node.h / 2];
         for (let step = 0; step < 600; step++) {
             const one = $(random.pick($('*').nodes)), at = spot();
-            random.pick([make, () => one.at(spot()), () => one.size(2 * random.int(1, 60)), () => one.is('.a') && one.remove()])();
+            random.pick([make, () => one.at(spot()), () => one.size(2 * random.int(1, 60)), () => one.is('.a') &&
+                one.remove()])();
             if (step % 100 === 99) await ticks(1);
-            const expected = $('*').nodes.filter((node) => Math.hypot(...reach(node, at).map((gap) => Math.max(0, gap))) <= 40);
+            const expected = $('*').nodes.filter((node) => Math.hypot(...reach(node, at)
+                .map((gap) => Math.max(0, gap))) <= 40);
             equal($.world.query(at.x, at.y, 40).nodes.map((node) => node.uid), expected.map((node) => node.uid));
             const probe = $('.a').last(), touches = (node) => reach(node, probe).every((gap) => gap < probe.w / 2);
             equal(probe.overlaps('.b'), $('.b').nodes.some(touches));

@@ -58,9 +58,20 @@ fn each_form_selects_what_the_manual_says() {
 fn relatives_and_custom_pseudo_classes() {
     check(&format!(
         r#"{SCENE}
-        equal([ids(room.find('.loot')), ids(room.children()), ids($('#coin').closest('.place')), ids($('.loot').parent())], ['chest coin', 'chest', 'room', 'room chest']);
+        equal(
+            [
+                ids(room.find('.loot')),
+                ids(room.children()),
+                ids($('#coin').closest('.place')),
+                ids($('.loot').parent()),
+            ],
+            ['chest coin', 'chest', 'room', 'room chest'],
+        );
         make('lid', 'rect').prependTo(chest); chest.append('#gem');
-        equal([ids(chest.children()), ids($('#coin').siblings()), room.has('#gem'), $('#coin').is('.place circle')], ['lid coin gem', 'lid gem', true, true]);
+        equal(
+            [ids(chest.children()), ids($('#coin').siblings()), room.has('#gem'), $('#coin').is('.place circle')],
+            ['lid coin gem', 'lid gem', true, true],
+        );
         throws('E_BAD_SELECTOR', () => $('.none:rich'));
         $.selectors.register(':rich', (node, least) => node.attrs.stats?.gold >= least);
         equal([ids(':rich(10)'), ids(':rich(20)')], ['chest', '']);

@@ -51,7 +51,8 @@ fn every_form_of_data_gives_the_same_map() {
 fn cells_and_pixels_convert_under_origin_padding_and_scale() {
     check(
         "
-        const map = $.tilemap.create({ data: ['12'], tile: 10, origin: [-5, 3], pad: [1, 0, 1, 1], padTile: 9, x: 100, y: 50 });
+        const map = $.tilemap.create({ data: ['12'], tile: 10, origin: [-5, 3], pad: [1, 0, 1, 1], padTile: 9, x: 100,
+            y: 50 });
         equal(map.tilesData(), [[9, 1, 2, 9], [9, 9, 9, 9]]);
         equal([map.tileAt(-5, 3), map.tileAt(0, 0), map.tileAt(1e12, -1e12)], [1, 0, 0]);
         equal($.tilemap.tileToPixel(map, -5, 3), { x: 95, y: 45 });
@@ -89,7 +90,8 @@ fn solid_rules_hold_for_later_edits() {
 fn layers_are_named_by_index_or_name() {
     check(
         "
-        const map = $('<tilemap>', { legend: { a: 5 }, layers: [{ data: ['aa'] }, { name: 'walls', data: ['0', '2'], solid: true }] });
+        const map = $('<tilemap>', { legend: { a: 5 }, layers: [{ data: ['aa'] },
+            { name: 'walls', data: ['0', '2'], solid: true }] });
         map.setTile(0, 0, 900);
         equal([map.tileAt(0, 1), map.tileAt(0, 1, 'walls'), map.solidAt(0, 1), map.solidAt(0, 0)], [0, 2, true, false]);
         equal(map.tileLayer('walls').fill(1).tilesData(), [[1, 1], [1, 1]]);
@@ -111,7 +113,8 @@ fn shapes_are_described_and_merged() {
         equal([id, full, rects, map.shapeAt(0, 0).full], [2, false, [[-5, 0, 5, 5]], true]);
         equal($.tilemap.rectsOf(map).map(Object.values), [[0, 0, 20, 10], [20, 0, 10, 10], [30, 5, 10, 5], [0, 10, 30, 10]]);
         equal($.tilemap.occludersOf(map.setTile(2, 1, 0)).map(Object.values), [[0, 0, 20, 20], [30, 5, 10, 5]]);
-        equal([$.tilemap.cellQuery(map, 3, 0).tags, $.tilemap.cellQuery(map, 3, 1), $.tilemap.tileDef(map, 3).oneWay], [['ice'], null, true]);
+        equal([$.tilemap.cellQuery(map, 3, 0).tags, $.tilemap.cellQuery(map, 3, 1), $.tilemap.tileDef(map, 3).oneWay],
+            [['ice'], null, true]);
         equal([$.tilemap.shapesOf(map).length, map.collisionMerge(true).collisionResult().created], [6, 3]);
         ",
     );
@@ -187,7 +190,8 @@ fn a_tiled_map_keeps_the_files_origin() {
         map.setTile(0, 0, 1);
         equal([map.solidAt(0, 0), map.pos(), $.tilemap.tileToPixel(map, 0, 0)], [true, { x: 48, y: 32 }, { x: 8, y: 8 }]);
         throws('E_BAD_ARGUMENT', () => map.setTile(0, 0, 3));
-        for (const [solid, expected] of [[true, [true, true]], [false, [false, false]], [[2], [false, true]], [(x) => x > 1, [false, true]]]) {
+        for (const [solid, expected] of [[true, [true, true]], [false, [false, false]], [[2], [false, true]],
+            [(x) => x > 1, [false, true]]]) {
           const other = $.tilemap.load('maps/one.tmx', { solid });
           equal([other.solidAt(1, 3), other.solidAt(2, 1)], expected);
         }

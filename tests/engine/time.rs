@@ -6,7 +6,8 @@ use crate::harness::{Game, check};
 fn timers_fire_on_the_right_ticks() {
     check(
         r#"
-        const fired = { after: [], every: [], fast: [], third: [], waited: [] }, note = (key) => () => fired[key].push($.time.tick());
+        const fired = { after: [], every: [], fast: [], third: [], waited: [] },
+            note = (key) => () => fired[key].push($.time.tick());
         $.time.after(50, note('after')); $.time.after(51, note('after')); $.time.after(0, note('after'));
         $.time.cancel($.time.after(10, note('after')));
         $.time.every(25, note('every')); $.time.every(5, note('fast'));
@@ -14,13 +15,19 @@ fn timers_fire_on_the_right_ticks() {
         $.time.afterTicks(7, () => third.cancel());
         $.sequence([50, note('waited'), () => $.wait(50), note('waited')]);
         await ticks(12);
-        equal([fired.after, fired.every, fired.fast.length, fired.third, fired.waited], [[1, 3, 4], [2, 3, 5, 6, 8, 9, 11, 12], 40, [3, 6], [3, 6]]);
+        equal(
+            [fired.after, fired.every, fired.fast.length, fired.third, fired.waited],
+            [[1, 3, 4], [2, 3, 5, 6, 8, 9, 11, 12], 40, [3, 6], [3, 6]],
+        );
 
         let nTicks = 0, hasEnded = false;
         $.time.onTick(() => nTicks++); $.time.cancelAll().mark('here');
         const span = $.time.duration(4).onEnd(() => { hasEnded = true; });
         await ticks(3);
-        equal([fired.every.length, nTicks, $.time.since('here'), span.left(), span.expired(), hasEnded], [8, 3, 3, 1, false, false]);
+        equal(
+            [fired.every.length, nTicks, $.time.since('here'), span.left(), span.expired(), hasEnded],
+            [8, 3, 3, 1, false, false],
+        );
         await ticks(1);
         equal([span.expired(), hasEnded], [true, true]);
         "#,
@@ -40,7 +47,10 @@ fn pause_scale_and_hit_stop_hold_ticks_and_not_frames() {
         $.time.scale(1);
         await frames(1);
         $.time.freeze(100); $.time.freeze(20);
-        equal([$.time.frozen(), $.time.freezeLeft(), await ticksIn(6), await ticksIn(4), $.time.frozen()], [true, 100, 0, 4, false]);
+        equal(
+            [$.time.frozen(), $.time.freezeLeft(), await ticksIn(6), await ticksIn(4), $.time.frozen()],
+            [true, 100, 0, 4, false],
+        );
         $.time.slow(1000, 0.25);
         near(await ticksIn(60), 15, 1);
         $.time.freeze(9999).cancel();

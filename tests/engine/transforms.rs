@@ -11,7 +11,13 @@ fn a_marker_follows_its_pivot_through_flips_and_turns_whatever_the_camera_does()
         const hero = $('<rect>').at(100, 200), pivot = $('<rect>').appendTo(hero).localAt(10, 0);
         const marker = $('<rect>').appendTo(pivot).localAt(20, 0);
         $.camera.at(500, 500).zoom(3).rotation(1);
-        for (const [flip, turn, x, y, angle] of [[false, 0, 130, 200, 0], [true, 0, 70, 200, 0], [false, Math.PI / 2, 110, 220, Math.PI / 2], [true, Math.PI / 2, 90, 220, -Math.PI / 2]]) {
+        const quarter = Math.PI / 2;
+        for (const [flip, turn, x, y, angle] of [
+            [false, 0, 130, 200, 0],
+            [true, 0, 70, 200, 0],
+            [false, quarter, 110, 220, quarter],
+            [true, quarter, 90, 220, -quarter],
+        ]) {
             hero.flip(flip); pivot.localAngle(turn);
             for (const when of ['on read', 'after the job']) {
                 near(marker.worldTransform(), { x, y, angle, sx: flip ? -1 : 1, sy: 1 }, 0.001, when);
@@ -31,7 +37,8 @@ fn a_marker_follows_its_pivot_through_flips_and_turns_whatever_the_camera_does()
 fn children_keep_world_coordinates_unless_they_opt_in() {
     check(
         r#"
-        const [a, b] = [$('<rect>').at(10, 0), $('<rect>').at(0, 50).scale(2)], child = $('<rect>').at(15, 0).appendTo(a);
+        const [a, b] = [$('<rect>').at(10, 0), $('<rect>').at(0, 50).scale(2)],
+            child = $('<rect>').at(15, 0).appendTo(a);
         a.move(100, 0);
         equal([child.pos(), child.transformSpace()], [{ x: 15, y: 0 }, 'world']);
         child.transformSpace('local'); a.move(1, 0);
@@ -69,8 +76,17 @@ fn aiming_and_measuring() {
         r#"
         const a = $('<rect>'), b = $('<rect>', { id: 'b' }).at({ x: 3, y: 4 });
         equal([a.distanceTo('#b'), a.directionTo([3, 4]), a.directionTo(a)], [5, { x: 0.6, y: 0.8 }, { x: 0, y: 0 }]);
-        near([a.angleTo(b), a.lookAt(b.get(0)).rotation(), a.angle(0).rotate(90).angle()], [Math.atan2(4, 3), Math.atan2(4, 3), Math.PI / 2]);
-        equal([a.scale(2).flip(true).flip(true, false).scale(), a.size(10).pivot(5, 1).pivot()], [{ x: -2, y: 2 }, { x: 0.5, y: 1 }]);
+        near(
+            [a.angleTo(b), a.lookAt(b.get(0)).rotation(), a.angle(0).rotate(90).angle()],
+            [Math.atan2(4, 3), Math.atan2(4, 3), Math.PI / 2],
+        );
+        equal(
+            [a.scale(2).flip(true).flip(true, false).scale(), a.size(10).pivot(5, 1).pivot()],
+            [
+                { x: -2, y: 2 },
+                { x: 0.5, y: 1 },
+            ],
+        );
         throws('E_MISSING_TARGET', () => a.distanceTo('#nobody'));
         near(a.angle(22_620).rotate(0.05).angle(), (22_620 % (2 * Math.PI)) + $.math.rad(0.05), 1e-5);
         let tip = a;

@@ -79,7 +79,10 @@ fn a_timeline_runs_steps_loops_and_callbacks() {
         await ticks(30);
         near([node.y, thing.last], [8, 2]);
         await line.finished();
-        equal([$.time.tick(), line.isValid(), heard.join(' ')], [120, false, 'step0 x=10 step1 loop1 step0 x=20 step1 finished2']);
+        equal(
+            [$.time.tick(), line.isValid(), heard.join(' ')],
+            [120, false, 'step0 x=10 step1 loop1 step0 x=20 step1 finished2'],
+        );
         "#,
     );
 }
@@ -89,7 +92,9 @@ fn a_timeline_can_be_steered_and_can_ignore_pause() {
     check(
         r#"
         const start = (node) => { const line = $.tween(node); line.property('x', 60, 1); return line; };
-        const nodes = [0, 1, 2, 3].map(() => $('<rect>')), [fast, killed, real, bound] = nodes.map(start), anchor = $('<rect>');
+        const nodes = [0, 1, 2, 3].map(() => $('<rect>')),
+            [fast, killed, real, bound] = nodes.map(start),
+            anchor = $('<rect>');
         fast.speed(2); real.ignoreTimeScale(); bound.bind(anchor);
         killed.on('finished', () => ok(false));
         const empty = $.tween({}).loops(-1);

@@ -129,7 +129,11 @@ pub fn add_tick_jobs<W: Has<Core> + Has<Stage> + 'static>(graph: &mut Graph<W>) 
 
 pub fn add_frame_jobs<W: Has<Core> + Has<Stage> + 'static>(graph: &mut Graph<W>) {
     let level = Level::new();
-    job!(graph, "particle quads", |jobs, particles: &mut Stage.particles, accents: &Stage.accents, settings: &Stage.settings, core: &Core| {
+    job!(graph, "particle quads", |jobs,
+                                  particles: &mut Stage.particles,
+                                  accents: &Stage.accents,
+                                  settings: &Stage.settings,
+                                  core: &Core| {
         particles.fill(jobs, level, &Moment::new(core, accents, settings));
     });
 }
