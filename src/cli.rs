@@ -14,7 +14,7 @@ use sente_profiling::tracy;
 
 use crate::project::MAX_WINDOW_SIDE_PX;
 use crate::session::Session;
-use crate::{Settings, headless, window};
+use crate::{Settings, headless, tools, window};
 
 const DEFAULT_SCREENSHOT_AT_S: f64 = 2.0;
 const TRACY_PATIENCE: Duration = Duration::from_secs(10);
@@ -35,8 +35,10 @@ enum Command {
         /// The game's folder
         dir: PathBuf,
         #[command(flatten)]
-        options: Options,
+        options: Box<Options>,
     },
+    /// Run a game's tests, which are DIR/tests/*.test.js
+    Test(tools::test::Options),
 }
 
 /// Runs a game as Russiano2D does: files are also looked for in the working directory.
@@ -160,8 +162,10 @@ pub fn main(args: Vec<OsString>) -> ExitCode {
         let Russiano { game, options } = parse_russiano(args);
         run(Settings { second_root: std::env::current_dir().ok(), ..Settings::new(game) }, options)
     } else {
-        let Command::Run { dir, options } = Cli::parse_from(args).command;
-        run(Settings::new(dir), options)
+        match Cli::parse_from(args).command {
+            Command::Run { dir, options } => run(Settings::new(dir), *options),
+            Command::Test(options) => tools::test::run(options),
+        }
     };
     match outcome.inspect_err(|error| eprintln!("error: {error}")) {
         Ok(true) => ExitCode::SUCCESS,

@@ -34,6 +34,7 @@ pub struct Engine {
     schedule: Schedule,
     recorder: Recorder,
     counts: Counts,
+    entry: String,
     load_ms: f64,
     shuffler: Option<Rng>,
 }
@@ -42,21 +43,40 @@ impl Engine {
     /// Loads a game that draws off screen. The calling thread becomes worker 0 and runs the script: it needs a stack of
     /// [`STACK_BYTES`](crate::STACK_BYTES), and can host only one engine of several workers in its life.
     pub fn headless(settings: Settings) -> Result<Self> {
+        let mut engine = Self::headless_and_empty(settings)?;
+        engine.load_game().map(|()| engine)
+    }
+
+    pub(crate) fn headless_and_empty(settings: Settings) -> Result<Self> {
         let (files, project) = settings.open()?;
         let target = Target::Offscreen(project.size_px);
-        Self::load(settings, files, project, target)
+        Self::empty(settings, files, project, target)
     }
 
     pub(crate) fn load(settings: Settings, files: Files, project: Project, target: Target) -> Result<Self> {
+        let mut engine = Self::empty(settings, files, project, target)?;
+        engine.load_game().map(|()| engine)
+    }
+
+    /// Runs the entry module of an empty engine.
+    pub(crate) fn load_game(&mut self) -> Result<()> {
         let start = Instant::now();
-        let Settings { seed, print, .. } = settings;
+        let loaded = self.host.load(&self.entry);
+        self.load_ms += start.elapsed().as_secs_f64() * 1000.0;
+        loaded
+    }
+
+    /// None of the game's script has run yet.
+    fn empty(settings: Settings, files: Files, project: Project, target: Target) -> Result<Self> {
+        let start = Instant::now();
+        let Settings { seed, print, is_agent, .. } = settings;
         let is_headless = matches!(target, Target::Offscreen(_));
         let jobs =
             Jobs::new(settings.n_workers).map_err(|cause| error!(System, "cannot start the workers: {cause}"))?;
         let world = World::new(Core::new(seed, project.size_px.as_vec2()), Assets::new(files));
-        let launch = Launch { is_headless, seed, start_scene: project.start_scene, title: project.title, print };
-        let mut host = Host::new(world, jobs, launch)?;
-        host.load(&project.entry)?;
+        let Project { start_scene, title, entry, .. } = project;
+        let launch = Launch { is_headless, is_agent, seed, start_scene, title, print };
+        let host = Host::new(world, jobs, launch)?;
         let mut renderer = Renderer::new(settings.backend, target)?;
         renderer.is_lazy = settings.backend == Backend::Auto && !settings.is_measured;
         Ok(Self {
@@ -65,6 +85,7 @@ impl Engine {
             schedule: Schedule::new(),
             recorder: Recorder::new(settings.warmup_frames),
             counts: Counts::default(),
+            entry,
             load_ms: start.elapsed().as_secs_f64() * 1000.0,
             shuffler: None,
         })
@@ -72,6 +93,13 @@ impl Engine {
 
     /// Runs one frame worth `dt_s`. Errors in the game are logged; an error here means that it cannot go on.
     pub fn frame(&mut self, dt_s: f64) -> Result<()> {
+        self.run_frame(dt_s)?;
+        self.host.after_frame();
+        Ok(())
+    }
+
+    /// Leaves the game as it was drawn: what waits for the end of the frame has yet to wake.
+    pub(crate) fn run_frame(&mut self, dt_s: f64) -> Result<()> {
         self.host.world.core.clock.begin_frame(dt_s);
         if self.recorder.frames() == 0 {
             let start = Instant::now();
@@ -80,9 +108,12 @@ impl Engine {
         }
 
         let frame = zone!("frame");
+        self.host.feed_virtual_input();
         self.host.begin_frame();
         while let Some(step) = self.host.world.core.clock.next_step() {
+            self.host.feed_virtual_input();
             self.step(step);
+            self.host.after_step(step);
         }
         self.host.run_frame_hooks();
         let drawn = self.draw()?;

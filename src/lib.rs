@@ -7,6 +7,7 @@ mod project;
 mod schedule;
 mod session;
 mod settings;
+mod tools;
 mod window;
 
 pub use engine::{Engine, Summary};

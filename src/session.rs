@@ -25,6 +25,12 @@ fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     written.map_err(|cause| error!(System, "cannot write {}: {cause}", path.display()))
 }
 
+pub fn write_png(path: &Path, image: &image::RgbaImage) -> Result<()> {
+    let mut png = std::io::Cursor::new(Vec::new());
+    image.write_to(&mut png, image::ImageFormat::Png).map_err(|cause| error!(System, "{cause}"))?;
+    write(path, png.get_ref())
+}
+
 fn has_reached(engine: &Engine, seconds: Option<f64>) -> bool {
     seconds.is_some_and(|seconds| engine.host.world.core.clock.frame.real_s >= seconds - 1e-6)
 }
@@ -49,9 +55,7 @@ impl Session {
 
     fn save_screenshot(&mut self, engine: &mut Engine) -> Result<()> {
         let Some(path) = self.screenshot.take() else { return Ok(()) };
-        let mut png = std::io::Cursor::new(Vec::new());
-        engine.screenshot()?.write_to(&mut png, image::ImageFormat::Png).map_err(|cause| error!(System, "{cause}"))?;
-        write(&path, png.get_ref())
+        write_png(&path, &engine.screenshot()?)
     }
 
     /// One output that cannot be written does not cost the other.

@@ -16,6 +16,8 @@ pub struct Settings {
     pub game_dir: PathBuf,
     /// Where to look for files that the game's folder lacks.
     pub second_root: Option<PathBuf>,
+    /// Where the game may write. None is its own folder among the user's data.
+    pub data_dir: Option<PathBuf>,
     pub title: Option<String>,
     pub start_scene: Option<String>,
     pub size_px: [Option<u32>; 2],
@@ -26,6 +28,7 @@ pub struct Settings {
     pub is_measured: bool,
     /// How many of the first frames the report leaves out.
     pub warmup_frames: u64,
+    pub is_agent: bool,
     pub print: Printer,
 }
 
@@ -36,6 +39,7 @@ impl Settings {
         Self {
             game_dir: game_dir.into(),
             second_root: None,
+            data_dir: None,
             title: None,
             start_scene: None,
             size_px: [None; 2],
@@ -44,6 +48,7 @@ impl Settings {
             backend: Backend::Auto,
             is_measured: false,
             warmup_frames: 0,
+            is_agent: false,
             // A closed pipe must not stop the game.
             print: Box::new(|stream, line| match stream {
                 Stream::Out => _ = writeln!(std::io::stdout(), "{line}"),

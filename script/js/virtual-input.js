@@ -1,0 +1,45 @@
+// Input that no device gave, for `$.test` and the agent protocol.
+
+import { failure, finite, internal } from './internal.js';
+
+const MOUSE_BUTTONS = ['left', 'middle', 'right'];
+
+/** The keys that virtual input holds down. @type {Set<string>} */
+const held = new Set();
+
+/**
+ * @template T
+ * @param {T} value
+ * @param {readonly unknown[]} choices
+ * @param {string} what
+ */
+export function oneOf(value, choices, what) {
+  if (choices.includes(value)) return value;
+  throw failure('E_BAD_ARGUMENT', `${what} must be one of ${choices.join(', ')}, not ${internal.inspect(value)}`);
+}
+
+/** @type {VirtualInput} */
+export const virtualInput = {
+  key(name, action = 'tap') {
+    const key = internal.keyName(name);
+    internal.giveKey(key, oneOf(action, ['tap', 'down', 'up'], 'the action'));
+    if (action === 'down') held.add(key);
+    else held.delete(key);
+  },
+  keys(names) {
+    if (!Array.isArray(names)) throw failure('E_BAD_ARGUMENT', 'the keys to hold must be an array of names');
+    const wanted = names.map((name) => internal.keyName(name));
+    for (const key of held) if (!wanted.includes(key)) virtualInput.key(key, 'up');
+    for (const key of wanted) virtualInput.key(key, 'down');
+  },
+  mouse(button = 1, action = 'click') {
+    oneOf(button, [1, 2, 3, ...MOUSE_BUTTONS], 'the button');
+    oneOf(action, ['click', 'down', 'up'], 'the action');
+    const name = typeof button === 'number' ? MOUSE_BUTTONS[button - 1] : button;
+    internal.giveKey(`mouse.${name}`, action === 'click' ? 'tap' : action);
+  },
+  mouseMove: (x, y) => internal.giveMouseMove(x, y),
+  wheel: (amount) => internal.giveWheel(0, finite(amount, 'the amount')),
+  text: (text) => internal.giveText(text),
+  focus: (hasFocus) => internal.giveFocus(hasFocus),
+};

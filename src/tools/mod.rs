@@ -1,0 +1,3 @@
+//! Programs that drive a game in place of a player.
+
+pub mod test;
