@@ -17,6 +17,7 @@ mod testing;
 mod tests;
 mod text;
 mod tiles;
+mod veil;
 
 pub use accents::Accents;
 pub use batching::{Counts, MAX_QUADS, UNLIT_LAYER};
@@ -25,3 +26,4 @@ pub use instance::Instance;
 pub use settings::{Background, Order, Settings};
 pub use stage::{Stage, add_frame_jobs, add_tick_jobs};
 pub use text::{Align, DEFAULT_FONT_PX, MAX_TEXT_BYTES, Text, Texts};
+pub use veil::{Transition, Veil};

@@ -10,7 +10,7 @@ use crate::lights::{self, Lights};
 use crate::moment::Moment;
 use crate::particles::{self, Particles};
 use crate::tiles::Scenery;
-use crate::{Accents, Settings, Texts};
+use crate::{Accents, Settings, Texts, Veil};
 
 /// All of the graphics state that lives on the CPU.
 #[derive(Default, Serialize, Deserialize)]
@@ -20,6 +20,7 @@ pub struct Stage {
     pub texts: Texts,
     pub lights: Lights,
     pub particles: Particles,
+    pub veil: Veil,
     /// Pixels of the target to one of the view, once a frame has been drawn.
     #[serde(skip)]
     pub(crate) pixel_ratio: Option<f32>,
@@ -50,7 +51,7 @@ impl Stage {
     }
 
     pub(crate) fn sources(&self) -> Sources<'_> {
-        Sources { batches: &self.batches, texts: &self.texts, particles: &self.particles, scenery: &self.scenery }
+        Sources { batches: &self.batches, texts: &self.texts, particles: &self.particles, scenery: &self.scenery, veil: &self.veil }
     }
 }
 
@@ -90,8 +91,10 @@ pub fn add_frame_jobs<W: Has<Core> + Has<Stage> + Has<Assets> + 'static>(graph: 
                               texts: &Stage.texts,
                               particles: &Stage.particles,
                               scenery: &Stage.scenery,
+                              veil: &mut Stage.veil,
                               camera: &Core.camera,
                               clock: &Core.clock| {
-        list.fill(&Sources { batches, texts, particles, scenery }, &camera.drawn_view(clock));
+        veil.fill(camera.size_px);
+        list.fill(&Sources { batches, texts, particles, scenery, veil }, &camera.drawn_view(clock));
     });
 }

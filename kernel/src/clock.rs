@@ -32,6 +32,30 @@ pub struct Step {
     pub is_beat: bool,
 }
 
+/// What time something runs on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Domain {
+    /// Ticks.
+    #[default]
+    Simulation,
+    /// Beats, unless a lock stops these too.
+    Presentation,
+    /// Every beat.
+    Ui,
+}
+
+impl Domain {
+    pub const ALL: [Self; 3] = [Self::Simulation, Self::Presentation, Self::Ui];
+}
+
+/// A pause that only its holder can end.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Lock {
+    id: u32,
+    stops_presentation: bool,
+}
+
 /// A hit-stop (factor 0) or a slow motion.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Hold {
@@ -57,10 +81,13 @@ pub struct FrameTime {
 pub struct Clock {
     tick: u64,
     beat: u64,
+    presentation_beat: u64,
     /// How far each kind of step had come towards its next one, at the last step.
     tick_progress: f64,
     beat_progress: f64,
+    /// The plain switch. [`Clock::is_paused`] counts the locks too.
     pub paused: bool,
+    locks: Vec<Lock>,
     /// The game's own time scale.
     pub scale: f64,
     holds: Vec<Hold>,
@@ -74,6 +101,8 @@ impl Default for Clock {
         Self {
             tick: 0,
             beat: 0,
+            presentation_beat: 0,
+            locks: Vec::new(),
             tick_progress: 1.0,
             beat_progress: 1.0,
             paused: false,
@@ -129,13 +158,35 @@ impl Clock {
         self.beat_progress = if step.is_beat { 0.0 } else { self.beat_progress + wait };
         self.tick += u64::from(step.is_tick);
         self.beat += u64::from(step.is_beat);
+        self.presentation_beat += u64::from(step.is_beat && self.runs(Domain::Presentation));
         self.holds.retain(|hold| hold.until_beat > self.beat);
         Some(step)
     }
 
     /// Game seconds per real second.
     pub fn speed(&self) -> f64 {
-        if self.paused { 0.0 } else { self.scale * self.holds.iter().map(|hold| hold.factor).fold(1.0, f64::min) }
+        if self.is_paused() { 0.0 } else { self.scale * self.holds.iter().map(|hold| hold.factor).fold(1.0, f64::min) }
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.paused || !self.locks.is_empty()
+    }
+
+    pub fn runs(&self, domain: Domain) -> bool {
+        match domain {
+            Domain::Simulation => self.speed() > 0.0,
+            Domain::Presentation => !self.locks.iter().any(|lock| lock.stops_presentation),
+            Domain::Ui => true,
+        }
+    }
+
+    /// The steps that a domain has begun, each of 1/60 s.
+    pub fn steps(&self, domain: Domain) -> u64 {
+        match domain {
+            Domain::Simulation => self.tick,
+            Domain::Presentation => self.presentation_beat,
+            Domain::Ui => self.beat,
+        }
     }
 
     /// Ticks begun.
@@ -189,8 +240,23 @@ impl Clock {
         self.last_hold_id
     }
 
+    /// Pauses until the id is released.
+    pub fn lock(&mut self, stops_presentation: bool) -> u32 {
+        self.last_hold_id = self.last_hold_id.wrapping_add(1);
+        self.locks.push(Lock { id: self.last_hold_id, stops_presentation });
+        self.last_hold_id
+    }
+
+    /// Ends a hold or a lock.
     pub fn release_hold(&mut self, id: u32) {
         self.holds.retain(|hold| hold.id != id);
+        self.locks.retain(|lock| lock.id != id);
+    }
+
+    /// Ends the plain pause, hit-stops and slow motion. Locks stay with their holders.
+    pub fn resume_fully(&mut self) {
+        self.paused = false;
+        self.holds.clear();
     }
 
     pub fn unfreeze(&mut self) {

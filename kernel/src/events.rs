@@ -68,6 +68,23 @@ impl Subscriptions {
         self.of_node.rows()
     }
 
+    /// Over every channel.
+    pub fn len(&self) -> usize {
+        self.n_global + self.of_node.values().iter().map(SmallVec::len).sum::<usize>()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn drop_all_where(&mut self, mut is_dropped: impl FnMut(Callback) -> bool) {
+        self.drop_where(Channel::Global, None, &mut is_dropped);
+        // Backwards, because a list that empties is replaced by the last one.
+        for index in (0..self.of_node.len()).rev() {
+            self.drop_where(Channel::Node(self.of_node.rows()[index]), None, &mut is_dropped);
+        }
+    }
+
     /// Of the channel's subscriptions to one event, or to all, drops those for which `is_dropped` says so.
     pub fn drop_where(&mut self, channel: Channel, name: Option<Symbol>, mut is_dropped: impl FnMut(Callback) -> bool) {
         match channel {

@@ -1,11 +1,11 @@
-//! Timers in game time. They fire on the tick, in the order they were made.
+//! The timers of one clock, whose steps are called ticks here. They fire in the order they were made.
 
 use serde::{Deserialize, Serialize};
 
 use crate::clock::whole_ticks;
 use crate::events::Callback;
 use crate::limits::MAX_TIMERS;
-use crate::nodes::{Owner, Slots};
+use crate::nodes::{Nodes, Owner, Processing, Slots};
 use crate::{Result, error};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -18,7 +18,8 @@ struct Timer {
     due: f64,
     due_tick: u64,
     period: Option<f64>,
-    owner: Option<Owner>,
+    /// The timer stands still while its owner lacks this kind of processing.
+    owner: Option<(Owner, Processing)>,
     is_over: bool,
     #[serde(skip)]
     callback: Callback,
@@ -47,7 +48,7 @@ impl Timers {
         now: u64,
         delay: f64,
         period: Option<f64>,
-        owner: Option<Owner>,
+        owner: Option<(Owner, Processing)>,
         callback: Callback,
     ) -> Result<TimerId> {
         if self.timers.len() == MAX_TIMERS {
@@ -67,7 +68,7 @@ impl Timers {
     }
 
     pub fn cancel_where(&mut self, mut is_cancelled: impl FnMut(Callback, Option<Owner>) -> bool) {
-        self.timers.iter_mut().for_each(|timer| timer.is_over |= is_cancelled(timer.callback, timer.owner));
+        self.timers.iter_mut().for_each(|timer| timer.is_over |= is_cancelled(timer.callback, timer.owner.map(|(owner, _)| owner)));
     }
 
     /// After a restore: takes the callback of each running timer that is here too, and releases the others.
@@ -86,9 +87,11 @@ impl Timers {
 
     /// The next callback to run. The one before may have added or cancelled timers, or removed their owners.
     #[inline]
-    pub fn next_due(&mut self, firing: &mut Firing, now: u64, slots: &Slots) -> Option<Callback> {
+    pub fn next_due(&mut self, firing: &mut Firing, now: u64, nodes: &Nodes) -> Option<Callback> {
         while let Some(timer) = self.timers[..firing.end].get_mut(firing.next) {
-            if timer.due_tick <= now && !timer.is_over && timer.owner.is_none_or(|owner| slots.holds(owner)) {
+            if timer.owner.is_some_and(|(owner, kind)| !nodes.processes(owner.row, kind)) {
+                (timer.due, timer.due_tick) = (timer.due + 1.0, timer.due_tick.saturating_add(1));
+            } else if timer.due_tick <= now && !timer.is_over && timer.owner.is_none_or(|(owner, _)| nodes.slots.holds(owner)) {
                 match timer.period {
                     Some(period) => (timer.due, timer.due_tick) = (timer.due + period, whole_ticks(timer.due + period)),
                     None => timer.is_over = true,
@@ -103,7 +106,7 @@ impl Timers {
     /// Drops the timers that are over or have lost their owner. Never call it during a firing.
     pub fn sweep(&mut self, slots: &Slots, mut release: impl FnMut(Callback)) {
         self.timers.retain(|timer| {
-            let is_over = timer.is_over || timer.owner.is_some_and(|owner| !slots.holds(owner));
+            let is_over = timer.is_over || timer.owner.is_some_and(|(owner, _)| !slots.holds(owner));
             if is_over {
                 release(timer.callback);
             }

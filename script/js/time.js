@@ -2,6 +2,8 @@
 
 import { callable, extend, failure, finite, internal } from './internal.js';
 
+import { own } from './scope.js';
+
 const { time } = $;
 
 class TimerHandle {
@@ -15,14 +17,30 @@ class TimerHandle {
   }
 }
 
-/** @param {number} factor @param {number} ms @returns {Cancellable} */
-function hold(factor, ms) {
-  const id = internal.hold(factor, ms);
-  return { cancel: () => internal.releaseHold(id) };
+/** @param {() => number} take Gives the id of a hold or lock. @param {Scoped | null} options @returns {Cancellable} */
+function token(take, options) {
+  const release = () => internal.releaseHold(id);
+  // One that ends by itself needs an owner only if the game names one.
+  const disown = options === null ? undefined : own(release, options);
+  const id = take();
+  return {
+    cancel() {
+      disown?.();
+      release();
+    },
+  };
 }
 
+/** @param {number} factor @param {number} ms @param {Scoped} [options] */
+const hold = (factor, ms, options) => {
+  finite(factor, 'the speed');
+  finite(ms, 'the time');
+  return token(() => internal.hold(factor, ms), options?.scope ? options : null);
+};
+
 /** @type {Time['freeze']} */
-const freeze = (ms = 70, { frames } = {}) => hold(0, frames === undefined ? ms : frames * 1000 * time.simDt());
+const freeze = (ms = 70, options = {}) =>
+  hold(0, options.frames === undefined ? ms : options.frames * 1000 * time.simDt(), options);
 
 /** @type {Map<string, number>} */
 const marks = new Map();
@@ -38,7 +56,8 @@ extend(time, {
   freeze,
   hitStop: freeze,
   frozen: () => time.freezeLeft() > 0,
-  slow: (ms = 200, speed = 0.3) => hold(speed, ms),
+  slow: (ms = 200, speed = 0.3, options = {}) => hold(speed, ms, options),
+  lock: (options = {}) => token(() => internal.lock(options.presentation), options),
   mark(name) {
     marks.set(name, time.tick());
     return time.tick();

@@ -27,7 +27,7 @@ type Handler = (this: Wrapper, event: GameEvent) => unknown;
 
 /** On nodes */
 interface Wrapper {
-  on(name: string, handler: Handler): this;
+  on(name: string, handler: Handler, options?: Scoped): this;
   /** Without a handler drops all of that name, and without a name all. */
   off(name?: string, handler?: Handler): this;
   /** Nothing bubbles to the parent. */
@@ -39,7 +39,7 @@ interface Wrapper {
 /** `$` */
 interface Dollar {
   /** Hears `$.emit`, and every node's events: as `NAME`, then `entity:NAME`, `entity:TAG:NAME` and `*`. */
-  on(name: string, handler: Handler): this;
+  on(name: string, handler: Handler, options?: Scoped): this;
   off(name?: string, handler?: Handler): this;
   emit(name: string, data?: unknown): this;
 }

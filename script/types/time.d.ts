@@ -5,9 +5,13 @@ interface Cancellable {
   cancel(): unknown;
 }
 
-interface Owned {
-  /** The timer ends when this node is removed or released. */
+/** `simulation` is game time, and the default. The others are real time; only a lock can stop `presentation`. */
+type Clock = 'simulation' | 'presentation' | 'ui';
+
+interface Owned extends Scoped {
+  /** It ends when this node is removed or released, and obeys the node's `processing`. */
   node?: Nodes;
+  clock?: Clock;
 }
 
 /** A span of ticks */
@@ -63,12 +67,15 @@ interface Time {
   pause(): this;
   resume(): this;
   toggle(): this;
+  /** By `pause` or by a lock. */
   isPaused(): boolean;
+  /** Pauses until this token is cancelled or its scope closes. `resume` does not end it. */
+  lock(options?: Scoped & { presentation?: boolean }): Cancellable;
   /** From 0 to 100. Ticks come more or less often, and keep their length. */
   scale(): number;
   scale(factor: number): this;
   /** Stops game time for some real time, 70 ms by default and at least 1/60 s. The longest wins. */
-  freeze(ms?: number, options?: { frames?: number }): Cancellable;
+  freeze(ms?: number, options?: Scoped & { frames?: number }): Cancellable;
   /** The same as `freeze`. */
   hitStop: Time['freeze'];
   frozen(): boolean;
@@ -76,7 +83,7 @@ interface Time {
   freezeLeft(): number;
   unfreeze(): this;
   /** Slows game time for some real time: by default to 0.3 for 200 ms. The slowest wins. */
-  slow(ms?: number, speed?: number): Cancellable;
+  slow(ms?: number, speed?: number, options?: Scoped): Cancellable;
 }
 
 /** `$` */

@@ -9,7 +9,7 @@ use sente_kernel::{Color, Row};
 
 use super::Batches;
 use super::order::{Content, integer_key};
-use crate::Instance;
+use crate::{Instance, Veil};
 use crate::particles::Particles;
 use crate::text::Texts;
 use crate::tiles::Scenery;
@@ -65,6 +65,7 @@ enum Source {
     Text(Row),
     Particles(Row),
     Scenery(u32),
+    Veil,
 }
 
 #[derive(Clone, Copy)]
@@ -81,6 +82,7 @@ pub(crate) struct Sources<'a> {
     pub texts: &'a Texts,
     pub particles: &'a Particles,
     pub scenery: &'a Scenery,
+    pub veil: &'a Veil,
 }
 
 impl Sources<'_> {
@@ -91,6 +93,7 @@ impl Sources<'_> {
             Source::Text(row) => self.texts.quads_of(row),
             Source::Particles(row) => self.particles.quads_of(row),
             Source::Scenery(patch) => self.scenery.quads(patch),
+            Source::Veil => &self.veil.quads,
         }
     }
 
@@ -157,6 +160,11 @@ impl DrawList {
             }
         }
         self.counts.sprites = self.n_quads() as usize - self.counts.particles;
+        if !sources.veil.quads.is_empty() {
+            self.first_unlit_draw.get_or_insert(self.draws.len());
+            self.spaces.push(Space { axes: Vec2::AXES, center: Vec2::ZERO, tint: Color::WHITE, paint: 0 });
+            self.push(sources, Source::Veil, Some(false));
+        }
         self.counts.draw_calls = self.draws.len();
     }
 

@@ -4,6 +4,7 @@
 mod ids;
 mod looks;
 mod names;
+mod processing;
 mod propagation;
 mod properties;
 mod slots;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use self::ids::{Column, NodeId, Row};
 pub use self::looks::{Blend, Figure, ImageId, Looks, Sheet, Sprite};
 pub use self::names::{Group, Names};
+pub use self::processing::Processing;
 pub use self::properties::Property;
 pub use self::slots::{Life, Owner, Slots};
 pub use self::transforms::{Motion, Transforms};
@@ -64,6 +66,7 @@ pub struct Nodes {
     pub is_sized: Column<bool>,
     pub looks: Looks,
     pub stats: Column<Stats>,
+    pub processing: Column<Processing>,
 }
 
 impl Nodes {
@@ -82,6 +85,12 @@ impl Nodes {
         self.is_sized.put(row, false);
         self.looks.reset(row, blueprint.figure, blueprint.color);
         self.stats.put(row, blueprint.stats);
+        self.processing.put(row, Processing::all());
+    }
+
+    #[inline]
+    pub fn processes(&self, row: Row, kind: Processing) -> bool {
+        self.processing[row].contains(kind)
     }
 
     /// Takes a live node out of the game, for a pool.

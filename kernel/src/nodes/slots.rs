@@ -61,7 +61,7 @@ impl Slots {
 
     #[inline]
     pub fn holds(&self, owner: Owner) -> bool {
-        self.stay[owner.row] == owner.stay
+        self.stay.as_slice().get(owner.row.index()) == Some(&owner.stay)
     }
 
     /// The uid of the newest node.

@@ -4,11 +4,11 @@ use sente_kernel::Row;
 use sente_kernel::events::Channel;
 
 use crate::bridge::{Call, Result, Value};
-use crate::host::{Api, Attribute, Event, Host, Selection, canonical_name, text};
+use crate::host::{Api, Attribute, Event, Host, OBSERVED, Selection, canonical_name, text};
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
     api.methods(&[
-        ("on", |host, call| host.write_each(call, |host, row| subscribe(host, Channel::Node(row), &call[0], &call[1]))),
+        ("on", on),
         ("off", off),
         ("emit", emit),
         ("trigger", emit),
@@ -16,7 +16,10 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     api.functions(
         "",
         &[
-            ("on", |host, call| subscribe(host, Channel::Global, &call[0], &call[1]).and_then(|()| call.chain())),
+            ("on", |host, call| {
+                host.in_scope_of(&call[2], |host| subscribe(host, Channel::Global, &call[0], &call[1]))?;
+                call.chain()
+            }),
             ("off", |host, call| unsubscribe(host, Channel::Global, call).and_then(|()| call.chain())),
             ("emit", |host, call| send(host, None, call).and_then(|()| call.chain())),
         ],
@@ -24,13 +27,25 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     let subscribe_all = |host: &mut Host, row, handlers: &Value| {
         host.for_entries(handlers, |host, name, handler| subscribe(host, Channel::Node(row), name, &handler))
     };
+    api.internal(&[("observeEvents", |host, call| {
+        host.in_scope_of(&call[1], |host| subscribe(host, Channel::Global, &Value::string(OBSERVED)?, &call[0]))?;
+        Ok(Value::UNDEFINED)
+    })])?;
     api.attribute("on", Attribute { get: None, set: subscribe_all });
     Ok(())
 }
 
+fn on(host: &mut Host, call: &Call) -> Result {
+    let each = |host: &mut Host, row| subscribe(host, Channel::Node(row), &call[0], &call[1]);
+    host.in_scope_of(&call[2], |host| host.write_each(call, each))
+}
+
 fn subscribe(host: &mut Host, channel: Channel, name: &Value, handler: &Value) -> Result<()> {
     let name = host.subscriptions.names.intern(canonical_name(&text(name, "the event's name")?))?;
-    let callback = host.callbacks.hold(handler)?;
+    let callback = match channel {
+        Channel::Node(row) => host.hold_for_node(row, handler)?,
+        Channel::Global => host.hold_lasting(handler)?,
+    };
     host.subscriptions.add(channel, name, callback);
     Ok(())
 }

@@ -33,7 +33,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
 }
 
 fn add(host: &mut Host, call: &Call, hook: Hook) -> Result {
-    host.add_hook(hook, &call[0])?;
+    host.add_owned_hook(hook, &call[0], &call[1])?;
     Ok(host.registry.dollar.clone())
 }
 

@@ -3,14 +3,16 @@
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use sente_kernel::clock::{TICK_S, TICKS_PER_S, ticks_from_ms, whole_ticks};
+use sente_kernel::clock::{Domain, TICK_S, TICKS_PER_S, ticks_from_ms, whole_ticks};
 use sente_kernel::error;
 use sente_kernel::input::Reader;
 use sente_kernel::limits::MAX_TIME_SCALE;
+use sente_kernel::nodes::Processing;
+use sente_kernel::scopes::{Scope, ScopeId};
 use sente_kernel::timers::TimerId;
 
 use crate::bridge::{Call, Result, Value, atom};
-use crate::host::{Api, Arguments, Host, number, unbounded};
+use crate::host::{Api, Host, Role, number, unbounded};
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
     api.functions(
@@ -29,7 +31,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
             ("pause", |host, call| pause(host, call, true)),
             ("resume", |host, call| pause(host, call, false)),
             ("toggle", |host, call| pause(host, call, !host.world.core.clock.paused)),
-            ("isPaused", |host, _| Ok(host.world.core.clock.paused.into())),
+            ("isPaused", |host, _| Ok(host.world.core.clock.is_paused().into())),
             ("scale", scale),
             ("freezeLeft", |host, _| {
                 Ok((host.world.core.clock.frozen_beats_left() as f64 * 1000.0 / TICKS_PER_S).into())
@@ -41,7 +43,17 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
             ("cancelAll", cancel_all),
         ],
     )?;
-    api.internal(&[("addTickTimer", add_in_ticks), ("hold", hold), ("releaseHold", release_hold)])?;
+    api.internal(&[
+        ("addTickTimer", add_in_ticks),
+        ("addOwnTimer", |host, call| add(host, call, ticks_from_ms(unbounded(&call[0], "the time")?), false, Role::Internal)),
+        ("steps", |host, call| {
+            let domain = domain_named(host, &call[0])?;
+            Ok(host.world.core.clock.steps(domain).into())
+        }),
+        ("hold", hold),
+        ("lock", |host, call| Ok(host.world.core.clock.lock(call[0].is_truthy()).into())),
+        ("releaseHold", release_hold),
+    ])?;
     api.script("time.js", include_str!("../../js/time.js"));
     Ok(())
 }
@@ -95,40 +107,62 @@ fn unfreeze(host: &mut Host, call: &Call) -> Result {
     call.chain()
 }
 
-/// `call[1]` is the function, and `call[2]` may name an owner.
-fn add(host: &mut Host, call: &Call, ticks: f64, repeats: bool, arguments: Arguments) -> Result {
-    let node = host.get(&call[2], atom!("node"))?;
-    let owner = if node.is_undefined() { None } else { Some(host.live_target_row(&node)?) };
-    let owner = owner.map(|row| host.world.core.nodes.slots.owner(row));
-    let callback = if repeats { host.hold_hook("tick", &call[1])? } else { host.callbacks.hold(&call[1])? };
-    if let Some(entry) = host.callbacks.get(callback) {
-        entry.arguments = arguments;
+fn domain_named(host: &mut Host, clock: &Value) -> Result<Domain> {
+    if clock.is_undefined() { Ok(Domain::Simulation) } else { host.parse(clock, "the clock") }
+}
+
+/// Each clock numbers its own timers, and the id that script sees says which clock it is.
+const N_DOMAINS: u64 = Domain::ALL.len() as u64;
+
+/// `call[1]` is the function, and `call[2]` may name a node, a scope and a clock.
+fn add(host: &mut Host, call: &Call, ticks: f64, repeats: bool, role: Role) -> Result {
+    let (owner, clock) = (host.owner_in(&call[2])?, host.get(&call[2], atom!("clock"))?);
+    let domain = domain_named(host, &clock)?;
+    let callback = host.in_scope_of(&call[2], |host| match (owner, host.callbacks.scope()) {
+        (_, scope) if role == Role::Internal => host.callbacks.hold_in(&call[1], scope, ScopeId::GAME),
+        (Some(owner), _) if host.is_made_here(owner.row) => host.hold_for_node(owner.row, &call[1]),
+        (_, scope) => host.callbacks.hold_in(&call[1], scope, scope),
+    })?;
+    if repeats {
+        host.profile_as("tick", callback, &call[1]);
     }
-    let core = &mut host.world.core;
-    let added = core.timers.add(core.clock.tick(), ticks, repeats.then_some(ticks), owner, callback);
-    Ok(added.inspect_err(|_| host.callbacks.release(callback))?.0.into())
+    if let Some(entry) = host.callbacks.get(callback) {
+        entry.role = role;
+    }
+    let kind = if role == Role::TickHook { Processing::FIXED } else { Processing::TIMERS };
+    let now = host.world.core.clock.steps(domain);
+    let timers = host.world.core.timers_of(domain).0;
+    let added = timers.add(now, ticks, repeats.then_some(ticks), owner.map(|owner| (owner, kind)), callback);
+    Ok((added.inspect_err(|_| host.callbacks.release(callback))?.0 * N_DOMAINS + domain as u64).into())
 }
 
 fn add_in_ms(host: &mut Host, call: &Call, repeats: bool) -> Result {
-    add(host, call, ticks_from_ms(unbounded(&call[0], "the time")?), repeats, Arguments::None)
+    add(host, call, ticks_from_ms(unbounded(&call[0], "the time")?), repeats, Role::Plain)
 }
 
 fn add_in_ticks(host: &mut Host, call: &Call) -> Result {
     let n_ticks = number(&call[0], "the number of ticks")?.round().max(1.0);
-    add(host, call, n_ticks, call[3].is_truthy(), Arguments::TickAndStep)
+    add(host, call, n_ticks, call[3].is_truthy(), Role::TickHook)
 }
 
 fn cancel(host: &mut Host, call: &Call) -> Result {
     let id = if call[0].is_object() { host.get(&call[0], atom!("id"))? } else { call[0].clone() };
-    Ok(id.as_f64().is_some_and(|id| host.world.core.timers.cancel(TimerId(id as u64))).into())
+    let cancel = |id: u64| host.world.core.all_timers()[(id % N_DOMAINS) as usize].cancel(TimerId(id / N_DOMAINS));
+    Ok(id.as_f64().map(|id| id as u64).is_some_and(cancel).into())
 }
 
 /// Tick hooks are the game's logic, not timers, and go on.
 fn cancel_all(host: &mut Host, call: &Call) -> Result {
-    let callbacks = &mut host.callbacks;
-    host.world
-        .core
-        .timers
-        .cancel_where(|id, _| callbacks.get(id).is_none_or(|entry| entry.arguments == Arguments::None));
+    cancel_plain_timers(host, |_| true);
     call.chain()
+}
+
+/// Those of `after`, `every` and `wait` that were made in a scope for which `is_cancelled` holds.
+pub(super) fn cancel_plain_timers(host: &mut Host, is_cancelled: impl Fn(Option<&Scope>) -> bool) {
+    for timers in host.world.core.all_timers() {
+        timers.cancel_where(|id, _| {
+            let made = host.callbacks.get(id).map(|entry| (entry.role, entry.scope));
+            made.is_none_or(|(role, scope)| role == Role::Plain && is_cancelled(host.callbacks.scopes.get(scope)))
+        });
+    }
 }

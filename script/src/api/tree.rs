@@ -135,7 +135,7 @@ fn closest(host: &mut Host, call: &Call) -> Result {
 
 impl Host {
     /// Gives how many nodes went, descendants included. Removing a node twice is harmless.
-    pub(super) fn remove_all(&mut self, ids: &[NodeId]) -> Result<usize> {
+    pub(crate) fn remove_all(&mut self, ids: &[NodeId]) -> Result<usize> {
         ids.iter().try_fold(0, |n_removed, &id| {
             let slots = &self.world.core.nodes.slots;
             let row = slots.row(id).filter(|&row| slots.life(row) != Life::Removed);

@@ -5,7 +5,7 @@ use sente_kernel::{Aabb, NodeId, Nodes, Row, Vec2};
 
 use super::tag_name;
 use crate::bridge::{Call, Result, Value};
-use crate::host::{Api, Host, coordinate, text, unbounded};
+use crate::host::{Api, Host, PERSISTENT_CLASS, coordinate, text, unbounded};
 
 const BOUND_CLASS: &str = "world-bound";
 
@@ -50,8 +50,14 @@ fn remove(host: &mut Host, call: &Call) -> Result {
 }
 
 fn clear(host: &mut Host, _: &Call) -> Result {
+    let is_bound = |host: &Host, row| host.world.core.nodes.names.has_class(row, BOUND_CLASS);
+    Ok(clear_nodes(host, is_bound)?.into())
+}
+
+/// Removes every node but those that are persistent or spared, and what is under them. Gives how many went.
+pub(super) fn clear_nodes(host: &mut Host, is_spared: fn(&Host, Row) -> bool) -> Result<usize> {
     let nodes = &host.world.core.nodes;
-    let is_marked = |row| [BOUND_CLASS, "scene-persistent"].iter().any(|class| nodes.names.has_class(row, class));
+    let is_marked = |row| nodes.names.has_class(row, PERSISTENT_CLASS) || is_spared(host, row);
     let (kept, doomed): (Vec<_>, Vec<_>) =
         ids_where(nodes, |_| true).partition(|id| is_marked(id.row) || nodes.tree.ancestors(id.row).any(is_marked));
     let is_under_doomed =
@@ -60,5 +66,5 @@ fn clear(host: &mut Host, _: &Call) -> Result {
     for row in orphans {
         host.world.core.nodes.set_parent(row, None, End::Last, Keep::World)?;
     }
-    Ok(host.remove_all(&doomed)?.into())
+    host.remove_all(&doomed)
 }

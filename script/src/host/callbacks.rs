@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use sente_kernel::diagnostics::Severity;
 use sente_kernel::events::Callback;
+use sente_kernel::scopes::{ScopeId, Scopes};
 use sente_kernel::{Code, error};
 use sente_profiling::Zone;
 
@@ -53,18 +54,24 @@ impl Watchdog {
     }
 }
 
-/// What a timer passes to its function.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Arguments {
+pub(crate) enum Role {
     #[default]
-    None,
-    TickAndStep,
+    Plain,
+    /// A timer that is given the tick and its length.
+    TickHook,
+    /// A timer of the built-in scripts, which only they cancel.
+    Internal,
+    /// Runs when its owner closes.
+    Disposer,
 }
 
 #[derive(Default)]
 pub(crate) struct Entry {
     pub function: Value,
-    pub arguments: Arguments,
+    pub role: Role,
+    /// The ambient scope while it runs.
+    pub scope: ScopeId,
     /// For hooks that run again and again.
     pub zone: Option<&'static Zone>,
     generation: u32,
@@ -75,6 +82,11 @@ pub(crate) struct Entry {
 pub(crate) struct Callbacks {
     entries: Vec<Entry>,
     free: Vec<u32>,
+    pub scopes: Scopes,
+    /// It may have closed. [`Callbacks::scope`] allows for that.
+    pub(super) ambient: ScopeId,
+    pub scene_scope: ScopeId,
+    pub(super) has_revoked: bool,
     /// How many callbacks are running, one inside another.
     depth: u32,
     /// Tells one run of a callback from every other.
@@ -86,7 +98,21 @@ pub(crate) struct Callbacks {
 }
 
 impl Callbacks {
+    /// The open scope that owns what is made now.
+    #[inline]
+    pub fn scope(&self) -> ScopeId {
+        [self.ambient, self.scene_scope].into_iter().find(|&scope| self.scopes.is_open(scope)).unwrap_or_default()
+    }
+
+    /// Until it is released, or until the ambient scope closes, if the game opened that itself.
+    #[inline]
     pub fn hold(&mut self, function: &Value) -> Result<Callback> {
+        let scope = self.scope();
+        self.hold_in(function, scope, if self.scopes.is_explicit(scope) { scope } else { ScopeId::GAME })
+    }
+
+    /// It runs in `scope`, and is revoked when `owner` closes.
+    pub fn hold_in(&mut self, function: &Value, scope: ScopeId, owner: ScopeId) -> Result<Callback> {
         if !function.is_function() {
             return Err(error!(BadArgument, "expected a function, not {}", describe(function)).into());
         }
@@ -95,8 +121,22 @@ impl Callbacks {
             self.entries.len() as u32 - 1
         });
         let entry = &mut self.entries[slot as usize];
-        entry.function = function.clone();
-        Ok(Callback { slot, generation: entry.generation })
+        (entry.function, entry.scope) = (function.clone(), scope);
+        let callback = Callback { slot, generation: entry.generation };
+        if let Some(owner) = self.scopes.get_mut(owner) {
+            owner.callbacks.add(callback, |held| self.entries[held.slot as usize].generation == held.generation);
+        }
+        Ok(callback)
+    }
+
+    /// Releases a callback that a timer or a list of handlers may still name.
+    pub fn revoke(&mut self, callback: Callback) {
+        self.has_revoked |= self.get(callback).is_some_and(|entry| entry.role != Role::Disposer);
+        self.release(callback);
+    }
+
+    pub fn n_held(&self) -> usize {
+        self.entries.len() - self.free.len()
     }
 
     #[inline]
@@ -120,14 +160,12 @@ impl Callbacks {
 }
 
 impl Host {
-    /// Holds a function that runs every frame or tick, with a zone named after where it is written.
-    pub(crate) fn hold_hook(&mut self, kind: &str, function: &Value) -> Result<Callback> {
-        let callback = self.callbacks.hold(function)?;
+    /// Gives a function that runs every frame or tick a zone, named after where it is written.
+    pub(crate) fn profile_as(&mut self, kind: &str, callback: Callback, function: &Value) {
         let zone = self.place_of(function).map(|place| Zone::named(&format!("{kind} {place}")));
         if let Some(entry) = self.callbacks.get(callback) {
             entry.zone = zone;
         }
-        Ok(callback)
     }
 
     /// Runs `body` as one run of script, and explains what it throws. Call [`settle`](Self::settle) after it.
@@ -148,8 +186,9 @@ impl Host {
     /// The same by id. A callback that was released meanwhile is skipped.
     #[inline]
     pub(crate) fn run_callback(&mut self, callback: Callback, this: &Value, args: &[Value]) -> Option<Value> {
-        let function = self.callbacks.get(callback)?.function.clone();
-        self.run_as(callback, &function, this, args)
+        let entry = self.callbacks.get(callback)?;
+        let (function, scope) = (entry.function.clone(), entry.scope);
+        self.in_scope(scope, |host| host.run_as(callback, &function, this, args))
     }
 
     #[inline]
@@ -166,7 +205,7 @@ impl Host {
     #[cold]
     fn log_failure(&mut self, callback: Callback, function: &Value, error: sente_kernel::Error) {
         if error.code == Code::Timeout {
-            self.callbacks.release(callback);
+            self.callbacks.revoke(callback);
         }
         self.log_from(function, error);
     }

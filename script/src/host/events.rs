@@ -30,6 +30,9 @@ impl<'a> Event<'a> {
     }
 }
 
+/// The global list that hears of every event before its handlers do.
+pub(crate) const OBSERVED: &str = "<observed>";
+
 pub(crate) fn canonical_name(name: &str) -> &str {
     match name {
         "collision" | "contact" => "collide",
@@ -62,6 +65,9 @@ impl Host {
             let symbol = subscriptions.names.find(name).into_iter();
             listeners.extend(symbol.flat_map(|name| subscriptions.listeners(channel, name)).map(|id| (list, id)));
         };
+        if subscriptions.has_global() {
+            gather(5, Channel::Global, OBSERVED);
+        }
         if let Some(row) = event.row {
             gather(0, Channel::Node(row), event.name);
         }

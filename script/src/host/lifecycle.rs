@@ -36,12 +36,13 @@ impl Host {
         let (tag, nodes) = (*self.tag_named(name), &mut self.world.core.nodes);
         let symbol = nodes.names.symbols.intern(name)?;
         let row = nodes.spawn(&tag.blueprint(symbol))?;
-        self.set_up(row, &tag, attributes).inspect_err(|_| self.take_out(row))?;
+        self.in_scope_of(attributes, |host| host.set_up(row, &tag, attributes)).inspect_err(|_| self.take_out(row))?;
         Ok(row)
     }
 
     fn set_up(&mut self, row: Row, tag: &Tag, attributes: &Value) -> Result<()> {
         self.objects.begin_stay(row, self.world.core.clock.tick());
+        self.adopt(row);
         tag.create.map_or(Ok(()), |create| create(self, row, attributes))?;
         self.for_entries(attributes, |host, key, value| match key.as_text() {
             Some(name) if !tag.own_keys.contains(&&*name) => host.set_common_attribute(row, &name, key, &value),
@@ -54,6 +55,7 @@ impl Host {
         self.world.core.nodes.remove(root);
         for &row in &self.world.core.nodes.slots.removed()[first..] {
             self.world.physics.remove_node(row);
+            self.world.action.remove_node(row);
             self.objects.of(row).removed_by = self.callbacks.run_id;
         }
         self.objects.n_removals += 1;
@@ -66,6 +68,7 @@ impl Host {
         let end = self.world.core.nodes.slots.removed().len();
         for index in first..end {
             let row = self.world.core.nodes.slots.removed()[index];
+            self.close_scope_of_node(row)?;
             self.emit(Event::on(row, "remove"), |host| Value::object([(atom!("self"), host.wrap(row)?)]))?;
         }
         Ok(end - first)
@@ -75,6 +78,8 @@ impl Host {
     pub(crate) fn park(&mut self, row: Row) -> Result<()> {
         self.world.core.nodes.park(row);
         self.world.physics.remove_node(row);
+        self.world.action.remove_node(row);
+        self.close_scope_of_node(row)?;
         while let Some(child) = self.world.core.nodes.tree.first_child(row).filter(|_| self.is_parked(row)) {
             self.remove(child)?;
         }
@@ -94,7 +99,7 @@ impl Host {
         let (tag, symbol) = (*self.tag_named(names.tag_name(row)), names.tag(row));
         self.forget(row);
         self.world.core.nodes.revive(row, &tag.blueprint(symbol));
-        self.set_up(row, &tag, attributes).inspect_err(|_| self.take_out(row))
+        self.in_scope_of(attributes, |host| host.set_up(row, &tag, attributes)).inspect_err(|_| self.take_out(row))
     }
 
     fn forget(&mut self, row: Row) {

@@ -2,6 +2,7 @@
 
 mod callbacks;
 mod convert;
+mod driver;
 mod errors;
 mod events;
 mod garbage;
@@ -13,6 +14,7 @@ mod nearby;
 mod objects;
 mod phases;
 mod registry;
+mod scopes;
 
 use std::any::{Any, TypeId};
 
@@ -22,13 +24,15 @@ use sente_kernel::diagnostics::Diagnostics;
 use sente_kernel::events::Subscriptions;
 use sente_kernel::input::Reader;
 
-pub(crate) use self::callbacks::Arguments;
+pub(crate) use self::callbacks::Role;
 pub(crate) use self::convert::{coordinate, coordinate_or, describe, number, number_or, text, unbounded};
+pub(crate) use self::driver::Driver;
 pub(crate) use self::errors::describe_error;
-pub(crate) use self::events::{Event, canonical_name};
+pub(crate) use self::events::{Event, OBSERVED, canonical_name};
 pub(crate) use self::objects::Selection;
 pub(crate) use self::phases::Hook;
 pub(crate) use self::registry::{Api, Attribute, Moment, Tag};
+pub(crate) use self::scopes::PERSISTENT_CLASS;
 use crate::World;
 use crate::bridge::{Context, NativeEntry};
 
@@ -46,6 +50,8 @@ pub type Printer = Box<dyn FnMut(Stream, &str)>;
 /// What the program tells a game about its run.
 pub struct Launch {
     pub is_headless: bool,
+    /// Whether the agent protocol drives the run.
+    pub is_agent: bool,
     pub seed: u32,
     pub start_scene: Option<String>,
     pub title: String,

@@ -4,6 +4,7 @@
 
 use sente_kernel::input::Reader;
 use sente_kernel::nodes::{Life, Motion};
+use sente_kernel::scopes::ScopeId;
 use sente_kernel::{NodeId, Row, Symbol, error};
 
 use super::{Host, describe};
@@ -57,6 +58,11 @@ pub(crate) struct NodeObjects {
     born_tick: u64,
     /// What `n_stays` became when it was made, or last came out of a pool.
     pub stay: u64,
+    /// The ambient scope when that happened.
+    pub(super) made_in: ScopeId,
+    pub(super) owner: ScopeId,
+    /// The scope that it closes, if it has one.
+    pub(super) own_scope: ScopeId,
     /// The run of the callback that removed it.
     pub(super) removed_by: u64,
     /// The generation, uid and tag of the row's last tenant, for naming it in an error.
@@ -78,6 +84,11 @@ impl Objects {
             self.by_row.resize_with(row.index() + 1, NodeObjects::default);
         }
         &mut self.by_row[row.index()]
+    }
+
+    /// The scope that removes the node.
+    pub fn owner(&self, row: Row) -> ScopeId {
+        self.by_row.get(row.index()).map_or(ScopeId::GAME, |objects| objects.owner)
     }
 
     pub(super) fn begin_stay(&mut self, row: Row, tick: u64) {

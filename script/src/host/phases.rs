@@ -1,12 +1,13 @@
 //! Script's part in each phase of a frame. The frame loop calls these in order.
 
-use sente_kernel::clock::TICK_S;
+use sente_kernel::clock::{Domain, TICK_S};
 use sente_kernel::events::Callback;
 use sente_kernel::input::Reader;
+use sente_kernel::nodes::{Owner, Processing};
 use sente_profiling::{Timed, Zone, zone};
 
-use super::{Arguments, Host, Moment};
-use crate::bridge::{Result, Value};
+use super::{Host, Moment, Role};
+use crate::bridge::{Result, Value, atom};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Hook {
@@ -17,7 +18,7 @@ pub(crate) enum Hook {
 }
 
 #[derive(Default)]
-pub(super) struct Hooks([Vec<Callback>; 4]);
+pub(super) struct Hooks([Vec<(Callback, Option<Owner>)>; 4]);
 
 /// Keeps one zone open over a run of callbacks from one line, as a crowd's are, to spare two clock readings for each.
 #[derive(Default)]
@@ -35,13 +36,34 @@ impl OpenZone {
 
 impl Host {
     pub(crate) fn add_hook(&mut self, hook: Hook, function: &Value) -> Result<()> {
-        let callback = match hook {
-            Hook::Update => self.hold_hook("update", function)?,
-            Hook::Render => self.hold_hook("render", function)?,
-            Hook::Ready | Hook::Exit => self.callbacks.hold(function)?,
-        };
-        self.hooks.0[hook as usize].push(callback);
+        self.add_owned_hook(hook, function, &Value::UNDEFINED)
+    }
+
+    /// `options` may name a node and a scope.
+    pub(crate) fn add_owned_hook(&mut self, hook: Hook, function: &Value, options: &Value) -> Result<()> {
+        let owner = self.owner_in(options)?;
+        let callback = self.in_scope_of(options, |host| match owner {
+            Some(owner) => host.hold_for_node(owner.row, function),
+            None => host.hold_lasting(function),
+        })?;
+        match hook {
+            Hook::Update => self.profile_as("update", callback, function),
+            Hook::Render => self.profile_as("render", callback, function),
+            Hook::Ready | Hook::Exit => {}
+        }
+        self.hooks.0[hook as usize].push((callback, owner));
         Ok(())
+    }
+
+    /// The live node that `options.node` names.
+    pub(crate) fn owner_in(&mut self, options: &Value) -> Result<Option<Owner>> {
+        let node = self.get(options, atom!("node"))?;
+        let row = if node.is_undefined() { None } else { Some(self.live_target_row(&node)?) };
+        Ok(row.map(|row| self.world.core.nodes.slots.owner(row)))
+    }
+
+    pub(crate) fn n_hooks(&mut self) -> usize {
+        self.hooks.0.iter().flatten().filter(|&&(callback, _)| self.callbacks.get(callback).is_some()).count()
     }
 
     /// A hook that one of these adds to the same list waits for the next frame.
@@ -49,15 +71,35 @@ impl Host {
         let dollar = self.registry.dollar.clone();
         let args = [self.world.core.clock.frame.dt_s.into(), dollar];
         let runs_once = matches!(hook, Hook::Ready | Hook::Exit);
-        let n_hooks = self.hooks.0[hook as usize].len();
         let mut zone = OpenZone::default();
-        for index in 0..n_hooks {
-            let callback = self.hooks.0[hook as usize][index];
-            zone.switch_to(self.callbacks.get(callback).and_then(|entry| entry.zone));
-            self.run_callback(callback, &Value::UNDEFINED, &args[usize::from(runs_once)..]);
+        for index in 0..self.hooks.0[hook as usize].len() {
+            let ((callback, owner), nodes) = (self.hooks.0[hook as usize][index], &self.world.core.nodes);
+            let is_orphan = owner.is_some_and(|owner| !nodes.slots.holds(owner));
+            if !is_orphan && owner.is_none_or(|owner| nodes.processes(owner.row, Processing::UPDATE)) {
+                zone.switch_to(self.callbacks.get(callback).and_then(|entry| entry.zone));
+                self.run_callback(callback, &Value::UNDEFINED, &args[usize::from(runs_once)..]);
+            }
+            if runs_once || is_orphan {
+                self.callbacks.release(callback);
+            }
         }
-        if runs_once {
-            self.hooks.0[hook as usize].drain(..n_hooks).for_each(|callback| self.callbacks.release(callback));
+        self.hooks.0[hook as usize].retain(|&(callback, _)| self.callbacks.get(callback).is_some());
+    }
+
+    /// In the order they were made.
+    #[inline]
+    fn fire_timers(&mut self, domain: Domain) {
+        let step = self.world.core.clock.steps(domain);
+        let args = [step.into(), TICK_S.into()];
+        let mut firing = self.world.core.timers_of(domain).0.begin_firing();
+        let mut zone = OpenZone::default();
+        loop {
+            let (timers, nodes) = self.world.core.timers_of(domain);
+            let Some(callback) = timers.next_due(&mut firing, step, nodes) else { break };
+            let Some(entry) = self.callbacks.get(callback) else { continue };
+            zone.switch_to(entry.zone);
+            let n_args = if entry.role == Role::TickHook { args.len() } else { 0 };
+            self.run_callback(callback, &Value::UNDEFINED, &args[..n_args]);
         }
     }
 
@@ -92,17 +134,7 @@ impl Host {
     pub fn run_tick_logic(&mut self) {
         let _zone = zone!("script logic");
         self.reader = Reader::Tick;
-        let tick = self.world.core.clock.tick();
-        let args = [tick.into(), TICK_S.into()];
-        let mut firing = self.world.core.timers.begin_firing();
-        let mut zone = OpenZone::default();
-        while let Some(callback) = self.world.core.timers.next_due(&mut firing, tick, &self.world.core.nodes.slots) {
-            let Some(entry) = self.callbacks.get(callback) else { continue };
-            zone.switch_to(entry.zone);
-            let n_args = if entry.arguments == Arguments::TickAndStep { args.len() } else { 0 };
-            self.run_callback(callback, &Value::UNDEFINED, &args[..n_args]);
-        }
-        drop(zone);
+        self.fire_timers(Domain::Simulation);
         self.run_moment(Moment::BeforeTickJobs);
         self.note_contact_pass();
         self.forget_places();
@@ -122,6 +154,11 @@ impl Host {
     /// Script on the beat sees what it would on a tick, and nothing of the frame.
     pub fn begin_beat(&mut self) {
         self.reader = Reader::Tick;
+        for domain in [Domain::Presentation, Domain::Ui] {
+            if self.world.core.clock.runs(domain) {
+                self.fire_timers(domain);
+            }
+        }
         self.run_moment(Moment::BeforeBeatJobs);
         self.forget_places();
     }
@@ -129,9 +166,13 @@ impl Host {
     pub fn finish_beat(&mut self) {
         self.run_moment(Moment::AfterBeatJobs);
         self.reader = Reader::Frame;
+        self.drop_revoked();
         let core = &mut self.world.core;
-        core.timers.sweep(&core.nodes.slots, |callback| self.callbacks.release(callback));
-        if core.clock.paused || core.clock.scale == 0.0 {
+        for domain in Domain::ALL {
+            let (timers, nodes) = core.timers_of(domain);
+            timers.sweep(&nodes.slots, |callback| self.callbacks.release(callback));
+        }
+        if core.clock.is_paused() || core.clock.scale == 0.0 {
             // A press in a pause menu is not meant for the game. One during a hit-stop is, and is kept.
             core.input.consume(Reader::Tick);
             self.free_removed_nodes();

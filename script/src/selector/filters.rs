@@ -33,7 +33,7 @@ fn builtin(name: &str) -> Option<fn(&Core, Row) -> bool> {
         "picked" => |core, row| {
             core.input.mouse_px().is_some_and(|mouse| is_under(&core.nodes, row, core.camera.view().to_world(mouse)))
         },
-        "paused" => |core, _| core.clock.paused,
+        "paused" => |core, _| core.clock.is_paused(),
         "parent" => |core, row| core.nodes.tree.children(row).any(|child| core.nodes.slots.is_live(child)),
         "empty" => |core, row| !core.nodes.tree.children(row).any(|child| core.nodes.slots.is_live(child)),
         _ => return None,
