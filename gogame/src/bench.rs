@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use sente_go_bot::{Bot, Budget, Request, playout};
-use sente_go_rules::{Board, Position, Scoring};
+use sente_go_rules::{Board, Position};
 use sente_jobs::Jobs;
 use serde_json::json;
 
@@ -72,6 +72,6 @@ fn playouts_per_s(position: &Position, time: Duration) -> f64 {
 
 fn search_per_s(mut bot: Bot, board: &Board, time: Duration) -> Result<f64> {
     let (board, budget, start) = (board.clone(), Budget::Time(time), Instant::now());
-    let request = Request { board, komi: 7.5, scoring: Scoring::Area, budget, seed: 0, may_resign: false };
+    let request = Request::new(board, 7.5, budget);
     Ok(bot.think(request)?.wait().n_simulations as f64 / start.elapsed().as_secs_f64())
 }

@@ -5,12 +5,15 @@
 
 use std::fmt;
 use std::sync::{Arc, PoisonError, RwLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use sente_go_rules::PointSet;
 use sente_jobs::{Jobs, Lane, Slice, Task};
 
 use crate::{Budget, Detail, Engine, Halt, Progress, Report, Request, Search};
+
+/// A search stops 1% early, up to this: a busy system can hold the answering thread back for a few milliseconds.
+const MAX_MARGIN: Duration = Duration::from_millis(5);
 
 /// A move was asked for after two passes or a resignation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +51,10 @@ impl Bot {
         if request.board.is_over() {
             return Err(GameOver);
         }
-        let deadline = if let Budget::Time(time) = request.budget { Instant::now().checked_add(time) } else { None };
+        let deadline = match request.budget {
+            Budget::Time(time) => Instant::now().checked_add(time - (time / 100).min(MAX_MARGIN)),
+            _ => None,
+        };
         self.end_latest();
         let gate = Arc::new(Gate { halt: Halt::at(deadline), inside: RwLock::new(()) });
         self.latest = Some(gate.clone());

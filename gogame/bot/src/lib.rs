@@ -5,6 +5,7 @@
 //! Invariant: every move given is legal, and repeats no earlier position whoever was to play then.
 
 mod bot;
+mod finish;
 mod level;
 pub mod net;
 pub mod playout;
@@ -13,6 +14,7 @@ mod simple;
 mod uct;
 
 pub use bot::{Bot, GameOver, Thinking};
+pub use finish::Finish;
 pub use level::Level;
 pub use search::{Budget, Candidate, Detail, Engine, Halt, Progress, Report, Request, Search, playable_points};
 pub use simple::{Reason, SimpleLevel, simple_move};

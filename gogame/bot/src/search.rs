@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use sente_go_rules::{Action, Board, PointSet, Scoring};
 
+use crate::Finish;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Budget {
     Time(Duration),
@@ -24,6 +26,14 @@ pub struct Request {
     pub budget: Budget,
     pub seed: u32,
     pub may_resign: bool,
+    pub finish: Finish,
+}
+
+impl Request {
+    /// By area, with seed 0, and free to resign.
+    pub fn new(board: Board, komi: f32, budget: Budget) -> Self {
+        Self { board, komi, scoring: Scoring::Area, budget, seed: 0, may_resign: true, finish: Finish::default() }
+    }
 }
 
 /// A move at the root. Figures are from the view of the side to play.

@@ -37,6 +37,7 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("time_settings", Session::time_settings),
     ("time_left", Session::time_left),
     ("genmove", Session::genmove),
+    ("kgs-genmove_cleanup", Session::genmove_cleanup),
     ("reg_genmove", Session::reg_genmove),
     ("final_score", Session::final_score),
     ("final_status_list", Session::final_status_list),

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
-use sente_go_bot::{Bot, Level, MAX_SIMULATIONS};
+use sente_go_bot::{Bot, Finish, Level, MAX_SIMULATIONS};
 use sente_go_rules::{Board, Rng, Scoring};
 use sente_jobs::Jobs;
 
@@ -40,6 +40,18 @@ pub struct Args {
     /// chinese counts area and japanese territory [default: chinese, or what a loaded file says]
     #[arg(long)]
     rules: Option<Scoring>,
+    /// Dead stones to capture before passing: none (agree), enough to win under any referee (safe), or all (clean)
+    #[arg(long, value_name = "agree|safe|clean", default_value = "safe", value_parser = finish)]
+    finish: Finish,
+}
+
+fn finish(name: &str) -> Result<Finish, &'static str> {
+    match name {
+        "agree" => Ok(Finish::Agree),
+        "safe" => Ok(Finish::Safe),
+        "clean" => Ok(Finish::Clean),
+        _ => Err("use agree, safe or clean"),
+    }
 }
 
 struct Session {
@@ -54,6 +66,7 @@ struct Session {
     /// From `--rules`, which a file does not override.
     fixed_scoring: Option<Scoring>,
     scoring: Scoring,
+    finish: Finish,
     clock: Clock,
 }
 
@@ -74,6 +87,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         komi: None,
         fixed_scoring: args.rules,
         scoring: args.rules.unwrap_or_default(),
+        finish: args.finish,
         clock: Clock::default(),
     };
     while let Some(command) = session.wire.next_command() {

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use sente_go_bot::{Budget, Level, Request, Thinking, simple_move};
-use sente_go_rules::{Action, Color, Move, PointSet, Scoring, default_komi};
+use sente_go_bot::{Budget, Finish, Level, Request, Thinking, simple_move};
+use sente_go_rules::{Action, Color, Move, PointSet, Position, Scoring, default_komi};
 
 use super::Session;
 use super::analysis::{Dialect, Options};
@@ -17,11 +17,22 @@ impl Session {
         let mut board = self.board.clone();
         board.set_to_play(color);
         let komi = self.komi.unwrap_or(default_komi(board.size()));
-        Request { board, komi, scoring: self.scoring, budget, seed, may_resign: true }
+        // Play that goes on after two passes is a dispute, and captures settle it.
+        let is_disputed =
+            self.scoring == Scoring::Area && self.board.history().iter().chain([&*self.board]).any(Position::is_over);
+        let finish = if is_disputed { Finish::Clean } else { self.finish };
+        Request { scoring: self.scoring, seed, finish, ..Request::new(board, komi, budget) }
     }
 
     pub fn genmove(&mut self, command: &Command) -> Result<String> {
         self.make_move(command.word(0, Color::from_gtp)?, None)
+    }
+
+    pub fn genmove_cleanup(&mut self, command: &Command) -> Result<String> {
+        let usual = std::mem::replace(&mut self.finish, Finish::Clean);
+        let outcome = self.genmove(command);
+        self.finish = usual;
+        outcome
     }
 
     pub fn reg_genmove(&mut self, command: &Command) -> Result<String> {

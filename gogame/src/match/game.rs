@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use sente_go_rules::{Action, Color, Game, Move, PointSet, Rng};
+use sente_go_rules::{Action, Color, Game, Move, Point, PointSet, Rng};
 
 use super::program::Program;
 
@@ -61,7 +61,18 @@ pub fn play(game: &mut Game, mut players: [&mut Player; 2], on_move: impl Fn(usi
         }
         on_move(game.board().history().len());
     }
-    let score = game.board().score(game.scoring(), game.komi(), game.board().suggest_dead_stones());
+    let dead = agreed_dead_stones(players, size)?.unwrap_or_else(|| game.board().suggest_dead_stones());
+    let score = game.board().score(game.scoring(), game.komi(), dead);
     game.set_result(&score.to_string());
     Ok(score.winner())
+}
+
+/// `None` unless both programs name the same stones.
+fn agreed_dead_stones(players: [&mut Player; 2], size: u8) -> Result<Option<PointSet>> {
+    let [black, white] = players.map(|player| {
+        let answer = player.program.ask("final_status_list dead")?.ok();
+        anyhow::Ok(answer.and_then(|list| list.split_whitespace().map(|word| Point::from_gtp(word, size)).collect()))
+    });
+    let (black, white) = (black?, white?);
+    Ok(black.filter(|_| black == white))
 }

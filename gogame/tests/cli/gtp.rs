@@ -169,6 +169,48 @@ fn it_counts_dead_stones_and_seki() {
     client.check("komi 0\nfinal_status_list dead -> = A7\nfinal_status_list seki\nfinal_score -> = B+7");
 }
 
+/// Before komi, Black leads by 7 with A7 dead, and by 0 with it alive.
+const ONE_DEAD_STONE: &str = "O..XO.. ...XO.. XXXXOOO ...XO.. XX.XOOO ...XO.. .X.XO..";
+
+#[test]
+fn dead_stones_are_captured_only_when_the_finish_calls_for_it() {
+    for search in ["--search net --simulations 200", "--search uct --simulations 20000"] {
+        for (options, komi, before, command, captures) in [
+            ("", "2.5", "play w pass", "genmove", true),
+            ("", "-9.5", "play w pass", "genmove", false),
+            ("", "-9.5", "", "genmove", true),
+            ("", "-9.5", "play w pass", "kgs-genmove_cleanup", true),
+            ("", "-9.5", "play b pass\nplay w pass", "genmove", true),
+            ("--finish agree", "2.5", "play w pass", "genmove", false),
+            ("--finish clean", "-9.5", "play w pass", "genmove", true),
+            ("--rules japanese", "0.5", "play w pass", "genmove", false),
+        ] {
+            let args = format!("{search} {options}");
+            let mut client = Client::start(&args.split_whitespace().collect::<Vec<_>>());
+            client.place(ONE_DEAD_STONE, 7);
+            client.check(&format!("komi {komi}\n{before}"));
+            let mut moves = Vec::new();
+            while moves.last().is_none_or(|last| last != "= pass") && moves.len() < 4 {
+                moves.push(client.ask(&format!("{command} b")));
+                client.check(if before.is_empty() { "" } else { "play w pass" });
+            }
+            moves.sort();
+            let expected = if captures { "= A6 = B7 = pass" } else { "= pass" };
+            assert_eq!(moves.join(" "), expected, "{args}, komi {komi}, {before}, {command}");
+        }
+    }
+}
+
+#[test]
+fn a_pass_in_the_opening_does_not_end_the_game() {
+    for (n_simulations, color, other) in [("1", 'b', 'w'), ("30", 'b', 'w'), ("30", 'w', 'b')] {
+        let mut client = Client::start(&["--simulations", n_simulations]);
+        client.ask("fixed_handicap 9");
+        client.check(&format!("komi 0.5\nplay {other} pass"));
+        assert!(Point::from_gtp(&client.ask(&format!("genmove {color}"))[2..], 19).is_some());
+    }
+}
+
 #[test]
 fn a_seed_and_a_count_repeat_a_game() {
     let game = |search, seed, n_workers| {

@@ -1,7 +1,8 @@
 //! When to pass and when to resign. The tree cannot say: once a game is decided, all its moves look alike.
 
-use sente_go_rules::{Action, Board, Move, PointSet, Scoring};
+use sente_go_rules::{Action, Board, Move, PointSet};
 
+use crate::finish::{MAX_KILLING_SHAPE, cleaning_moves, follows_pass, is_opening};
 use crate::{Candidate, Request, playable_points};
 
 /// Fewer playouts than this prove nothing.
@@ -10,8 +11,8 @@ const HOPELESS: f32 = 0.03;
 /// Light playouts overrate invasions, so this much hope is no reason to turn down a pass.
 const UNLIKELY: f32 = 0.3;
 const SAFE: f32 = 0.9;
-/// The largest killing shape.
-const MAX_SACRIFICE: usize = 6;
+/// The noise in the win rate of a move that gets few playouts.
+const CLEANING_RISK: f32 = 0.02;
 /// In ownership, from -1 to 1.
 const DEAD_BELOW: f32 = -0.6;
 const TERRITORY_ABOVE: f32 = 0.2;
@@ -26,7 +27,7 @@ pub fn sensible_points(board: &Board) -> PointSet {
         let after =
             board.after(Move::play(color, point)).ok().filter(|after| after.captures(color) == board.captures(color));
         let chain = after.and_then(|after| after.group_at(point));
-        chain.is_some_and(|chain| chain.liberties.len() == 1 && chain.stones.len() > MAX_SACRIFICE)
+        chain.is_some_and(|chain| chain.liberties.len() == 1 && chain.stones.len() > MAX_KILLING_SHAPE)
     };
     playable_points(board) - risky.iter().filter(is_blunder).collect()
 }
@@ -35,7 +36,7 @@ pub fn sensible_points(board: &Board) -> PointSet {
 pub fn choose(
     request: &Request,
     candidates: &[Candidate],
-    pass_win_rate: f32,
+    win_rates: &[(Action, f32)],
     n_playouts: u32,
     ownership: &[f32],
 ) -> Action {
@@ -43,7 +44,7 @@ pub fn choose(
     let (color, all_points) = (board.to_play(), PointSet::board(board.size()));
     let best = &candidates[0];
     let best_stone = candidates.iter().find(|candidate| candidate.action != Action::Pass).unwrap_or(best).action;
-    if n_playouts < MIN_PLAYOUTS || 4 * (all_points - board.empty_points()).len() < all_points.len() {
+    if n_playouts < MIN_PLAYOUTS || is_opening(board) {
         return best_stone;
     }
     let held_by = |owner, points: PointSet| {
@@ -59,25 +60,28 @@ pub fn choose(
         inner.iter().all(|point| held_by(owner, PointSet::of(point)) > TERRITORY_ABOVE)
     };
     let is_settled = (count.neutral - living.adjacent()).is_empty() && is_held(color) && is_held(color.opponent());
-    let is_offered = board.last_move().is_some_and(|mv| mv.action == Action::Pass);
+    let is_offered = follows_pass(board);
     let wins = count.winner() == Some(color);
-    // Under area rules a referee may count every stone as alive, and taking dead ones off costs nothing.
-    let is_beyond_dispute =
-        *scoring == Scoring::Territory || board.score(*scoring, *komi, PointSet::EMPTY).winner() == Some(color);
+    let win_rate = |action| win_rates.iter().find(|(tried, _)| *tried == action).map_or(0.0, |(_, rate)| *rate);
     let is_hopeless = best.win_rate < HOPELESS;
-    let can_spare_a_move = count.neutral.is_empty() && pass_win_rate >= best.win_rate - 0.005;
-    let is_won = wins
-        && is_beyond_dispute
-        && if is_offered { best.win_rate > 0.5 } else { best.win_rate > SAFE && can_spare_a_move };
+    let can_spare_a_move = count.neutral.is_empty() && win_rate(Action::Pass) >= best.win_rate - 0.005;
+    let is_won = wins && if is_offered { best.win_rate > 0.5 } else { best.win_rate > SAFE && can_spare_a_move };
     let is_lost = !wins && (is_hopeless || (is_offered && best.win_rate < UNLIKELY));
-    // A lost game that is finished gets counted, not resigned.
-    if is_settled && (is_won || is_lost) {
-        Action::Pass
-    } else if is_hopeless && request.may_resign && !wins {
-        Action::Resign
-    } else if is_settled && (is_beyond_dispute || !wins) {
-        best.action
-    } else {
-        best_stone
+    // A finished game gets counted, not resigned. A board on which most of one's stones are dead only looks finished.
+    let is_routed = (board.stones(color) & dead).len() > (board.stones(color) - dead).len();
+    if is_hopeless && request.may_resign && !wins && (!is_settled || is_routed) {
+        return Action::Resign;
+    }
+    let action = match is_settled {
+        true if is_won || is_lost => Action::Pass,
+        true => best.action,
+        false => best_stone,
+    };
+    let cleaning = cleaning_moves(request, dead).into_iter().map(Action::Play);
+    let free = cleaning.clone().find(|&action| win_rate(action) >= best.win_rate - CLEANING_RISK);
+    match action {
+        Action::Pass if cleaning.len() > 0 => free.unwrap_or(best_stone),
+        _ if is_settled && best.win_rate > SAFE => free.unwrap_or(action),
+        _ => action,
     }
 }

@@ -199,8 +199,7 @@ impl Search for UctSearch {
     fn report(&self, detail: Detail) -> Report {
         let board = &self.request.board;
         let state = self.lock();
-        let (n_playouts, any_move, pass_win_rate) =
-            (state.tree.n_visits(), state.tree.any_move(), state.tree.pass_win_rate());
+        let (n_playouts, any_move, win_rates) = (state.tree.n_visits(), state.tree.any_move(), state.tree.win_rates());
         // The second is there in case the first is a pass.
         let mut candidates = state.tree.candidates(detail.max_candidates.max(2));
         let scale = if board.to_play() == Color::Black { 1.0 } else { -1.0 } / n_playouts.max(1) as f32;
@@ -209,7 +208,7 @@ impl Search for UctSearch {
         drop(state);
         let action = match candidates[..] {
             [] => any_move,
-            _ => ending::choose(&self.request, &candidates, pass_win_rate, n_playouts, &ownership),
+            _ => ending::choose(&self.request, &candidates, &win_rates, n_playouts, &ownership),
         };
         candidates.truncate(detail.max_candidates);
         Report {

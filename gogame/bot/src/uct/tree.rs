@@ -162,8 +162,9 @@ impl Tree {
         self.nodes[ROOT as usize].visits
     }
 
-    pub fn pass_win_rate(&self) -> f32 {
-        self.nodes[self.nodes[ROOT as usize].children().end - 1].win_rate()
+    /// Of every move at the root.
+    pub fn win_rates(&self) -> Vec<(Action, f32)> {
+        self.nodes[self.nodes[ROOT as usize].children()].iter().map(|node| (node.action, node.win_rate())).collect()
     }
 
     /// Some legal move, for a search that has visited none.

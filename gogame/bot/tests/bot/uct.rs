@@ -8,7 +8,7 @@ use sente_jobs::Jobs;
 use crate::{at, board, play};
 
 fn request(board: &Board, komi: f32, budget: Budget) -> Request {
-    Request { board: board.clone(), komi, scoring: Scoring::Area, budget, seed: 1, may_resign: true }
+    Request { seed: 1, ..Request::new(board.clone(), komi, budget) }
 }
 
 /// On a thread of its own, since a thread joins only one pool in its life.
@@ -100,6 +100,12 @@ fn it_resigns_only_when_allowed() {
     assert_eq!(best(&board, -85.5), Action::Resign);
     let polite = Request { may_resign: false, ..request(&board, -85.5, Budget::Simulations(2000)) };
     assert_ne!(search(polite, 1).action, Action::Resign);
+}
+
+#[test]
+fn it_resigns_a_board_on_which_nothing_of_its_own_lives() {
+    let board = board(&"O.XXX.O ..X.X.. XXXXXXX ".repeat(3)[..55], Color::White);
+    assert_eq!(best(&board, 7.5), Action::Resign);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use sente_go_rules::Action;
 
 use super::ending;
+use super::guide::Guide;
 use super::node::{Edge, Node, Utility};
 use super::pipeline::Pipeline;
 use super::tree::Tree;
@@ -21,16 +22,13 @@ pub(super) fn report(pipeline: &Pipeline, request: &Request, detail: Detail) -> 
     if let Some(best) = surest(&moves, pipeline.utility()) {
         moves[..=best].rotate_right(1);
     }
-    if let Some(pass) = moves.iter().position(|(edge, _)| edge.action == Action::Pass)
-        && ending::follows_pass(&request.board)
-        && ending::is_settled(moves[pass].1.mean.flipped(), moves[0].1.mean.flipped())
-    {
-        moves[..=pass].rotate_right(1);
+    if let Some(last) = last_move(&moves, &tree.guide) {
+        moves[..=last].rotate_right(1);
     }
     let action = match moves.first() {
         Some((edge, best)) if edge.action != Action::Pass && ending::should_resign(request, best) => Action::Resign,
         Some((edge, _)) => edge.action,
-        None => root.edges().first().map_or(Action::Pass, |edge| edge.action),
+        None => tree.guide.first_guess(root),
     };
     let candidate = |&(edge, child): &(&Edge, &Node)| Candidate {
         action: edge.action,
@@ -46,6 +44,25 @@ pub(super) fn report(pipeline: &Pipeline, request: &Request, detail: Detail) -> 
         n_simulations: pipeline.n_simulations,
         ownership: detail.ownership.then(|| tree.ownership().take(usize::from(request.board.size()).pow(2)).collect()),
     }
+}
+
+/// The pass when it is time for one, or the capture that must come before it. The best move is first.
+fn last_move(moves: &[(&Edge, &Node)], guide: &Guide) -> Option<usize> {
+    let place = |action| moves.iter().position(|(edge, _)| edge.action == action);
+    let (pass, value) = (place(Action::Pass)?, |index: usize| moves[index].1.mean.flipped());
+    if !guide.may_pass {
+        return (0..moves.len()).find(|&index| index != pass);
+    }
+    if pass > 0 && !guide.prefers_pass(value(pass), value(0)) {
+        return None;
+    }
+    let cleaning = guide.cleaning.iter().filter_map(|&point| place(Action::Play(point)));
+    let free: Vec<usize> = cleaning.filter(|&index| ending::is_free(value(index), value(pass))).collect();
+    let Some(best) = free.iter().map(|&index| value(index)).max_by(|a, b| a.outcome.total_cmp(&b.outcome)) else {
+        return Some(pass);
+    };
+    // Of the equally good ones, the first is the quickest.
+    free.into_iter().find(|&index| guide.is_ending(value(index), best))
 }
 
 /// Among the well-visited moves, the one whose worth is highest at a cautious estimate. The most visited come first.

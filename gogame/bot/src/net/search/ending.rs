@@ -2,30 +2,27 @@
 //!
 //! A game is counted as people count it, with dead stones taken off. The network says which those are; the rules count.
 
-use sente_go_rules::{Action, Board, Color, Group, Move, PointSet, Position, Scoring, Setup};
+use sente_go_rules::{Board, Color, Group, Move, Point, PointSet, Position, Score, Scoring, Setup};
 
 use super::node::{Node, Value};
 use crate::Request;
+use crate::finish::{self, MAX_KILLING_SHAPE};
 use crate::net::features::safe_points;
 use crate::net::{Evaluator, Features, MAX_POINTS, Symmetry};
 
 /// A chain is dead when its points belong to the other side by more than this, on average.
 const DEAD: f32 = 0.3;
-/// The most stones that can be given up and still leave their captor one eye.
-const MAX_KILLING_SHAPE: usize = 6;
 /// To end a game, the searching side does not count on a capture that is less sure than this.
 const SURELY_DEAD: f32 = 0.7;
 /// A count this close to the expected lead leaves nothing to play for.
 const SETTLED_POINTS: f32 = 0.7;
 /// A network's error grows with the lead, by about this share.
 const LEAD_ERROR: f32 = 0.04;
+/// A capture costs a point a move by territory, and nothing by area; the rest is the network's error.
+const CLEANING_POINTS: f32 = 3.0;
 const RESIGN_WIN_RATE: f32 = 0.02;
 const RESIGN_MIN_VISITS: u32 = 8;
 const HANDICAP_STONE_POINTS: f32 = 14.0;
-
-pub(super) fn follows_pass(position: &Position) -> bool {
-    position.last_move().is_some_and(|last| last.action == Action::Pass)
-}
 
 /// `ownership` is for the side to play, and `thresholds` for its chains and then the other side's.
 fn dead_by(position: &Position, ownership: &[f32], thresholds: [f32; 2]) -> PointSet {
@@ -63,8 +60,28 @@ fn is_in_large_seki(position: &Position, group: &Group, dead: PointSet) -> bool 
 pub(super) fn final_margin(position: &Position, request: &Request, ownership: &[f32]) -> f32 {
     let is_searching_side = position.to_play() == request.board.to_play();
     let dead = dead_by(position, ownership, if is_searching_side { [DEAD, SURELY_DEAD] } else { [SURELY_DEAD, DEAD] });
-    let black = position.score(request.scoring, request.komi, dead).margin();
-    (if position.to_play() == Color::Black { black } else { -black }).clamp(-1e3, 1e3)
+    lead_of(position.to_play(), position.score(request.scoring, request.komi, dead))
+}
+
+fn lead_of(color: Color, score: Score) -> f32 {
+    (if color == Color::Black { score.margin() } else { -score.margin() }).clamp(-1e3, 1e3)
+}
+
+/// The count for the side to play, if the network is sure of every point in it and none is left to take.
+pub(super) fn sure_count(request: &Request, ownership: &[f32]) -> Option<f32> {
+    let Request { board, scoring, komi, .. } = request;
+    let (color, dead) = (board.to_play(), dead_by(board, ownership, [DEAD; 2]));
+    let by_area = board.score(Scoring::Area, *komi, dead);
+    let living = Color::BOTH.map(|owner| board.stones(owner) - dead);
+    let is_held = |owner: Color| {
+        let (points, sign) =
+            (living[owner as usize] | by_area.territory[owner as usize], if owner == color { 1.0 } else { -1.0 });
+        points.iter().all(|point| sign * ownership[point.index(board.size())] > SURELY_DEAD)
+    };
+    let worthless =
+        if *scoring == Scoring::Area { PointSet::EMPTY } else { living[0].adjacent() & living[1].adjacent() };
+    let is_sure = (by_area.neutral - worthless).is_empty() && Color::BOTH.into_iter().all(is_held);
+    is_sure.then(|| lead_of(color, board.score(*scoring, *komi, dead)))
 }
 
 /// Asks the network in all eight symmetries, with each side to play in half of them.
@@ -84,6 +101,17 @@ pub(super) fn dead_stones(request: &Request, evaluator: &mut Evaluator) -> Point
         }
     }
     dead_by(&request.board, &ownership, [DEAD; 2])
+}
+
+/// `ownership` is the network's for the root.
+pub(super) fn cleaning_moves(request: &Request, ownership: &[f32]) -> Vec<Point> {
+    finish::cleaning_moves(request, dead_by(&request.board, ownership, [DEAD; 2]))
+}
+
+/// Whether a move that captures dead stones keeps what a pass would get. It only looks less sure than a finished game.
+pub(super) fn is_free(cleaning: Value, pass: Value) -> bool {
+    cleaning.lead > pass.lead - CLEANING_POINTS - 4.0 * LEAD_ERROR * pass.lead.abs()
+        && cleaning.win_rate() >= pass.win_rate().min(0.7) - 0.1
 }
 
 /// Whether ending the game at `count` gives up neither points nor a real chance, compared with the `best` move.

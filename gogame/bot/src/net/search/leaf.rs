@@ -5,6 +5,7 @@ use sente_go_rules::{Action, Board, PointSet, Position};
 use super::ending;
 use super::node::{Edge, MAX_EDGES, Node, Value};
 use crate::Request;
+use crate::finish::follows_pass;
 use crate::net::features::LADDERED;
 use crate::net::{Evaluation, Features, MAX_POINTS, Symmetry};
 
@@ -44,7 +45,7 @@ impl Leaf {
             }
             n_edges = MAX_EDGES.min(n_points + 1);
             edges[1..n_edges].copy_from_slice(&all[..n_edges - 1]);
-            if ending::follows_pass(position) {
+            if follows_pass(position) {
                 edges[0].prior = seen.pass.max(MIN_ENDING_PRIOR);
             }
             edges[..n_edges].sort_unstable_by(likeliest_first);

@@ -2,6 +2,7 @@
 
 mod answer;
 mod ending;
+mod guide;
 mod leaf;
 mod node;
 mod pipeline;
@@ -13,6 +14,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use sente_go_rules::PointSet;
 
+use self::guide::Guide;
 use self::pipeline::Pipeline;
 use self::tree::Tree;
 use self::worker::Worker;
@@ -89,16 +91,13 @@ impl NetEngine {
 impl Engine for NetEngine {
     fn begin(&mut self, request: Request, n_workers: usize) -> Arc<dyn Search> {
         let mut tree = self.take_tree(&request);
+        // One evaluation here means that even a search with no time at all has a sound move.
+        let features = [leaf::features(&request.board, &request, [None; 2])];
+        let seen = &self.evaluator.evaluate(&features)[0];
         if tree.is_empty() {
-            // One evaluation here means that even a search with no time at all has a sound move.
-            let features = [leaf::features(&request.board, &request, [None; 2])];
-            tree.plant(&leaf::Leaf::new(
-                &request.board,
-                &request,
-                &features[0],
-                &self.evaluator.evaluate(&features)[0],
-            ));
+            tree.plant(&leaf::Leaf::new(&request.board, &request, &features[0], seen));
         }
+        tree.set_guide(Guide::new(&request, &seen.ownership));
         if self.workers.len() != n_workers {
             self.workers = (0..n_workers).map(|_| Mutex::new(Worker::new(self.network.clone()))).collect();
         }

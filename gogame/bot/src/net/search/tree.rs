@@ -5,6 +5,7 @@
 
 use sente_go_rules::{Action, Board};
 
+use super::guide::Guide;
 use super::leaf::Leaf;
 use super::node::{Edge, NO_NODE, Node, NodeId, Utility, Value};
 use crate::net::MAX_POINTS;
@@ -28,6 +29,7 @@ pub(super) struct Tree {
     max_nodes: usize,
     dropped: Vec<NodeId>,
     root: NodeId,
+    pub guide: Guide,
     /// Over the leaves since the root last moved, for its side to play.
     ownership_sums: [f32; MAX_POINTS],
     n_summed: u32,
@@ -37,7 +39,15 @@ impl Tree {
     pub fn new(max_nodes: usize) -> Self {
         // Pages are touched only as nodes arrive, and growing never has to copy.
         let nodes = Vec::with_capacity(max_nodes);
-        Self { nodes, max_nodes, dropped: Vec::new(), root: NO_NODE, ownership_sums: [0.0; MAX_POINTS], n_summed: 0 }
+        Self {
+            nodes,
+            max_nodes,
+            dropped: Vec::new(),
+            root: NO_NODE,
+            guide: Guide::default(),
+            ownership_sums: [0.0; MAX_POINTS],
+            n_summed: 0,
+        }
     }
 
     pub fn clear(&mut self) {
@@ -58,6 +68,11 @@ impl Tree {
     pub fn plant(&mut self, leaf: &Leaf) {
         self.root = self.add(&leaf.node);
         (self.ownership_sums, self.n_summed) = (leaf.ownership, 1);
+    }
+
+    pub fn set_guide(&mut self, guide: Guide) {
+        guide.add_moves(&mut self.nodes[self.root as usize]);
+        self.guide = guide;
     }
 
     /// Moves the root from `old` to `new`. Clears the tree unless it holds the moves between them.
@@ -136,6 +151,7 @@ impl Tree {
         // The root always looks at passing once: the choice to end the game depends on it.
         let is_untried_pass = |edge: &Edge| edge.action == Action::Pass && edge.child == NO_NODE && edge.n_pending == 0;
         if is_root
+            && self.guide.may_pass
             && node.n_visits > 4
             && let Some(pass) = node.edges().iter().position(is_untried_pass)
         {
@@ -150,13 +166,20 @@ impl Tree {
         let exploration = (EXPLORATION + EXPLORATION_GROWTH * libm::logf(1.0 + n_visits / 500.0))
             * (0.2 + 0.8 * spread / USUAL_SPREAD)
             * (n_visits - 0.99).sqrt();
+        let is_free_pass = |(edge, child): (&Edge, &Node)| {
+            edge.action == Action::Pass && self.guide.is_ending(child.mean.flipped(), node.mean)
+        };
+        let is_ending = is_root && self.children(node).any(is_free_pass);
         let mut best = (0, f32::NEG_INFINITY);
         for (index, edge) in node.edges().iter().enumerate() {
+            let Some(prior) = (if is_root { self.guide.prior(edge, is_ending) } else { Some(edge.prior) }) else {
+                continue;
+            };
             let seen = self.child(edge).map(|child| (child.n_visits as f32, utility.of(child.mean.flipped())));
             let ((n_visits, worth), n_pending) = (seen.unwrap_or((0.0, untried)), f32::from(edge.n_pending));
             // A pending descent counts as a loss, which sends the next one elsewhere.
             let worth = worth - (worth + 1.3) * n_pending / (n_pending + n_visits.max(1.0));
-            let urgency = worth + exploration * edge.prior / (1.0 + n_visits + n_pending);
+            let urgency = worth + exploration * prior / (1.0 + n_visits + n_pending);
             if urgency > best.1 {
                 best = (index, urgency);
             }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use sente_go_rules::{Action, Board, Color, Move, PointSet, Position, Scoring};
+use sente_go_rules::{Action, Board, Color, Move, PointSet, Position};
 use sente_jobs::Jobs;
 
 use super::{points, random_board, small_model};
@@ -14,7 +14,7 @@ fn engine(model: Model) -> NetEngine {
 }
 
 fn request(board: &Board, budget: Budget) -> Request {
-    Request { board: board.clone(), komi: 0.5, scoring: Scoring::Area, budget, seed: 1, may_resign: true }
+    Request { seed: 1, ..Request::new(board.clone(), 0.5, budget) }
 }
 
 fn think(model: Model, request: Request, n_workers: usize) -> Report {
