@@ -41,7 +41,7 @@ struct Search<'a> {
 }
 
 /// When in the tick a shape that has come by `travel` entered the other, and whether it is out again.
-fn visit_time(shape: &Placed, travel: Vec2, other: &Placed, slop: f32) -> Option<(f32, bool)> {
+pub(crate) fn visit_time(shape: &Placed, travel: Vec2, other: &Placed, slop: f32) -> Option<(f32, bool)> {
     let is_inside = shape.overlaps(other, slop);
     // The wider slop keeps rounding from making a second visit out of one that only just ended.
     let has_passed = || shape.sweep(-travel, other, 2.0 * slop).hit().is_some_and(|toi| toi.deep_t < 1.0);

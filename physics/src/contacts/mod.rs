@@ -11,6 +11,7 @@ use sente_kernel::Row;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::pair::{Pair, Part};
+use crate::areas::AreaId;
 use crate::colliders::{Colliders, limited};
 use crate::rows::RowSet;
 use crate::scene::Scene;
@@ -27,6 +28,8 @@ pub enum Phase {
     Impact,
     Stay,
     End,
+    /// See [`Contacts::retract`].
+    Retracted,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,16 +37,20 @@ pub struct Contact {
     pub phase: Phase,
     /// Either may have been removed since the last contact pass.
     pub rows: [Row; 2],
+    /// Which shape of each. An area that has been removed can still be read.
+    pub areas: [AreaId; 2],
     pub is_sensor: bool,
     /// The point, and the normal towards the first row. Overlaps and ends have neither.
     pub surface: Option<(Vec2, Vec2)>,
     pub speed_px_s: f32,
+    key: (u64, u64),
 }
 
 impl Contact {
     fn new(phase: Phase, pair: &Pair) -> Self {
         let surface = (pair.normal != Vec2::ZERO && phase != Phase::End).then_some((pair.point, pair.normal));
-        Self { phase, rows: pair.rows, is_sensor: pair.is_sensor, surface, speed_px_s: pair.speed_px_s }
+        let Pair { rows, areas, is_sensor, speed_px_s, key, .. } = *pair;
+        Self { phase, rows, areas, is_sensor, surface, speed_px_s, key }
     }
 }
 
@@ -88,6 +95,17 @@ impl Contacts {
     /// Whether the row has left the game since that pass, even if a pool has brought it back.
     pub fn has_left(&self, row: Row) -> bool {
         self.removed.contains(row)
+    }
+
+    /// Takes back the `Begin` at this index before it is told, so that the contact gets no other event either.
+    pub fn retract(&mut self, index: usize) {
+        let key = self.events[index].key;
+        if let Ok(at) = self.pairs.binary_search_by_key(&key, |pair| pair.key) {
+            self.pairs[at].is_reported = false;
+        }
+        for later in self.events[index..].iter_mut().take_while(|event| event.key == key) {
+            later.phase = Phase::Retracted;
+        }
     }
 
     /// Marks all that overlaps with tiles could concern as active.

@@ -4,6 +4,7 @@ use glam::Vec2;
 use sente_kernel::Row;
 use serde::{Deserialize, Serialize};
 
+use crate::areas::AreaId;
 use crate::scene::Piece;
 use crate::{Collider, Colliders};
 
@@ -17,6 +18,7 @@ pub(crate) enum Part {
     RightWall,
     Sensor,
     Zone,
+    Area,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -25,6 +27,8 @@ pub(crate) struct Pair {
     pub key: (u64, u64),
     /// The one that found the contact and the other; or a zone and its target.
     pub rows: [Row; 2],
+    /// Which shape of each.
+    pub areas: [AreaId; 2],
     pub point: Vec2,
     /// Towards the first row. Zero for an overlap.
     pub normal: Vec2,
@@ -45,6 +49,7 @@ impl Pair {
         Self {
             key: (a.max(b), a.min(b) << 8 | part as u64),
             rows,
+            areas: [AreaId::BODY; 2],
             point: Vec2::ZERO,
             normal: Vec2::ZERO,
             speed_px_s: 0.0,
@@ -60,6 +65,7 @@ impl Pair {
     #[inline]
     fn between(row: Row, body: &Collider, piece: &Piece, part: Part) -> Self {
         Self {
+            areas: [AreaId::BODY, piece.body.map_or(AreaId::BODY, |other| other.area)],
             is_sensor: body.is_sensor || piece.is_sensor,
             is_reported: body.wants_contacts() || piece.body.map_or(piece.is_sensor, Collider::wants_contacts),
             reports_stay: body.reports_stay || piece.body.is_some_and(|other| other.reports_stay),
@@ -89,7 +95,9 @@ impl Pair {
 
     /// Whether nobody looked for this pair on this tick, so that its absence says nothing.
     pub fn was_left_alone(&self, colliders: &Colliders) -> bool {
-        if self.is(Part::Sensor) || self.is(Part::Zone) {
+        if self.is(Part::Area) {
+            return false;
+        } else if self.is(Part::Sensor) || self.is(Part::Zone) {
             return self.rows.iter().all(|&row| !colliders.active.contains(row));
         }
         let parties = self.rows.map(|row| colliders.get(row));

@@ -58,6 +58,8 @@ fn area(points: &[Vec2]) -> f32 {
     edges(points).map(|(from, to)| (from - points[0]).perp_dot(to - points[0])).sum::<f32>() / 2.0
 }
 
+pub type Outline = SmallVec<[Vec2; MAX_POLYGON_POINTS]>;
+
 #[derive(Clone, Debug, Default)]
 pub struct Hull {
     /// Clockwise on screen, from the top-left corner of the shape's bounds.
@@ -111,6 +113,12 @@ impl Form {
         }
     }
 
+    /// A polygon, mirrored in x.
+    pub fn set_mirrored(&mut self, points: &[Vec2], rotation: Rotation) {
+        let mirrored: SmallVec<[Vec2; MAX_POLYGON_POINTS]> = points.iter().rev().map(|at| at.with_x(-at.x)).collect();
+        self.set_hull(&mirrored, 0.0, rotation);
+    }
+
     fn set_hull(&mut self, points: &[Vec2], radius: f32, rotation: Rotation) {
         let hull = self.hull.get_or_insert_default();
         let turned = points.iter().map(|&point| rotation.apply(point));
@@ -154,6 +162,20 @@ impl Placed<'_> {
     #[inline]
     pub fn point(at: Vec2) -> Self {
         Self::from_box(Aabb { min: at, max: at })
+    }
+
+    /// The corners of its core and the radius about them, unless it is an unrotated box.
+    pub fn outline(&self) -> Option<(Outline, f32)> {
+        self.hull.map(|hull| (hull.points.iter().map(|&point| point + self.bounds.min).collect(), hull.radius))
+    }
+
+    /// How far it reaches past a point, in a direction.
+    pub fn height_above(&self, point: Vec2, direction: Vec2) -> f32 {
+        let within = match self.hull {
+            Some(hull) => hull.points.iter().map(|corner| corner.dot(direction)).fold(f32::MIN, f32::max) + hull.radius,
+            None => self.bounds.size().dot(direction.max(Vec2::ZERO)),
+        };
+        (self.bounds.min - point).dot(direction) + within
     }
 
     #[inline]

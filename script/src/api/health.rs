@@ -19,22 +19,50 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     ])
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Blow {
+    pub source: Option<Row>,
+    pub killer: Option<Row>,
+    pub is_lethal: bool,
+}
+
+/// The nodes whose lethal `hit` is being told, and whose `death` is still to come.
+#[derive(Default)]
+struct Dying(Vec<Row>);
+
+impl Dying {
+    fn take(&mut self, row: Row) -> bool {
+        self.0.iter().rposition(|&dying| dying == row).map(|index| self.0.remove(index)).is_some()
+    }
+}
+
+/// Sends `hit` for hit points that are already lost, then the one `death` if that is due.
+pub(super) fn announce_hit(host: &mut Host, row: Row, blow: Blow, data: impl FnOnce(&mut Host) -> Result) -> Result<()> {
+    let event = |name| Event::on(row, name).from(blow.source);
+    if !blow.is_lethal {
+        return host.emit(event("hit"), data);
+    }
+    host.state::<Dying>().take(row);
+    host.state::<Dying>().0.push(row);
+    let told = host.emit(event("hit"), data);
+    // A `hit` handler may have healed it, and may then have killed it again.
+    if !host.state::<Dying>().take(row) || host.world.core.nodes.stats[row].hp > 0.0 {
+        return told;
+    }
+    told?;
+    super::animation::cancel_attacks(host, row).and(["death", "dead"].into_iter().try_for_each(|name| {
+        host.emit(event(name), |host| Value::object([(atom!("killer"), super::combat::node_or_null(host, blow.killer)?)]))
+    }))
+}
+
 fn change_hp(host: &mut Host, row: Row, hp: f64, source: Option<Row>) -> Result<()> {
     let hp = hp.max(0.0);
     let before = std::mem::replace(&mut host.world.core.nodes.stats[row].hp, hp);
     let event = |name| Event::on(row, name).from(source);
     let with_hp = |key, amount: f64| Value::object([(key, amount.into()), (atom!("hp"), hp.into())]);
     if hp < before {
-        host.emit(event("hit"), |_| with_hp(atom!("damage"), before - hp))?;
-        // A `hit` handler may have healed it.
-        for name in ["death", "dead"].into_iter().filter(|_| hp == 0.0) {
-            if name == "death" && host.world.core.nodes.stats[row].hp > 0.0 {
-                break;
-            }
-            host.emit(event(name), |host| {
-                Value::object([(atom!("killer"), source.map_or(Ok(Value::NULL), |killer| host.wrap(killer))?)])
-            })?;
-        }
+        let blow = Blow { source, killer: source, is_lethal: hp == 0.0 };
+        announce_hit(host, row, blow, |_| with_hp(atom!("damage"), before - hp))?;
     } else if hp > before {
         host.emit(event("heal"), |_| with_hp(atom!("amount"), hp - before))?;
         if before == 0.0 {

@@ -167,22 +167,34 @@ fn counts(host: &mut Host, Visit { zone, target, .. }: Visit) -> Result<bool> {
 
 fn deliver(host: &mut Host) -> Result<()> {
     // Every visit is decided, whatever a selector throws.
-    let mut fault = Ok(());
+    let (mut fault, world) = (Ok(()), &mut host.world);
+    world.physics.contacts.zones.apply_rules(&world.physics.colliders, &world.core.nodes);
     for index in 0..host.world.physics.contacts.zones.proposals.len() {
         let verdict = counts(host, host.world.physics.contacts.zones.proposals[index].visit);
         host.world.physics.contacts.zones.proposals[index].counts = matches!(verdict, Ok(true));
         fault = fault.and(verdict.map(drop));
     }
     let mut crossings = std::mem::take(&mut host.state::<State>().crossings);
-    crossings.extend_from_slice(host.world.physics.contacts.zones.decide());
+    crossings.extend_from_slice(host.world.physics.contacts.zones.decide(host.world.core.clock.tick()));
+    let mut retracted = None;
     for Crossing { visit, is_entering } in crossings.drain(..) {
-        let event = Event::on(visit.zone, if is_entering { "enter" } else { "leave" }).from(Some(visit.target));
-        host.emit(event, |host| {
-            Value::object([(atom!("self"), host.wrap(visit.zone)?), (atom!("other"), host.wrap(visit.target)?)])
-        })?;
+        let contacts = &mut host.world.physics.contacts;
+        let is_off = contacts.zones.rules.get(visit.zone).is_some_and(|rules| !rules.is_enabled);
+        // A zone that a handler has just removed or switched off takes no more visitors.
+        if is_entering && (is_off || contacts.has_left(visit.zone)) {
+            contacts.zones.retract(*retracted.insert(visit));
+        } else if retracted != Some(visit) {
+            tell(host, visit, if is_entering { "enter" } else { "leave" })?;
+        }
     }
     host.state::<State>().crossings = crossings;
     fault
+}
+
+pub(super) fn tell(host: &mut Host, Visit { zone, target, .. }: Visit, name: &str) -> Result<()> {
+    host.emit(Event::on(zone, name).from(Some(target)), |host| {
+        Value::object([(atom!("self"), host.wrap(zone)?), (atom!("other"), host.wrap(target)?)])
+    })
 }
 
 fn zones(host: &mut Host, _: &Call) -> Result {
