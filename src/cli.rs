@@ -14,7 +14,8 @@ use sente_profiling::tracy;
 
 use crate::project::MAX_WINDOW_SIDE_PX;
 use crate::session::Session;
-use crate::{Settings, headless, tools, window};
+use crate::tools::agent::Agent;
+use crate::{Settings, Stream, headless, tools, window};
 
 const DEFAULT_SCREENSHOT_AT_S: f64 = 2.0;
 const TRACY_PATIENCE: Duration = Duration::from_secs(10);
@@ -65,6 +66,12 @@ struct Options {
     /// Open no window, and run frames back to back
     #[arg(long)]
     headless: bool,
+    /// Take commands as JSON lines on standard input, and run frames only when told to
+    #[arg(long)]
+    agent: bool,
+    /// Where the game keeps what it saves [default: its own folder among the user's data]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
     /// Exit after this many frames
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     frames: Option<u64>,
@@ -91,10 +98,10 @@ struct Options {
     #[arg(long, hide = true, value_parser = side)]
     height: Option<u32>,
     /// The window's title
-    #[arg(long)]
+    #[arg(long, allow_hyphen_values = true)]
     title: Option<String>,
     /// What the game reads as $.startScene
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     scene: Option<String>,
     /// What draws the frames
     #[arg(long, value_enum, default_value = "auto")]
@@ -117,6 +124,9 @@ struct Options {
     /// Serve a Tracy profiler on localhost
     #[arg(long)]
     tracy: bool,
+    /// Russiano2D's. Nothing here reloads by itself, so it changes nothing.
+    #[arg(long, hide = true)]
+    no_hot_reload: bool,
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
@@ -187,7 +197,9 @@ fn run(defaults: Settings, options: Options) -> Result<bool> {
     if options.frames.is_some_and(|n_frames| n_frames <= options.warmup) {
         return Err(error!(BadArgument, "--frames counts the --warmup too, so this would measure no frame"));
     }
-    let settings = Settings {
+    let mut settings = Settings {
+        data_dir: options.data,
+        is_agent: options.agent,
         title: options.title,
         start_scene: options.scene,
         size_px: options.size.map_or([options.width, options.height], |size| size.map(Some)),
@@ -198,7 +210,12 @@ fn run(defaults: Settings, options: Options) -> Result<bool> {
         warmup_frames: options.warmup,
         ..defaults
     };
-    let is_endless = options.frames.is_none() && options.seconds.is_none();
+    if options.agent {
+        // Standard output is the protocol's.
+        let mut print = settings.print;
+        settings.print = Box::new(move |_, line| print(Stream::Err, line));
+    }
+    let is_endless = options.frames.is_none() && options.seconds.is_none() && !options.agent;
     let screenshot_at_s =
         options.screenshot_at.or((is_endless && options.screenshot.is_some()).then_some(DEFAULT_SCREENSHOT_AT_S));
     let session = Session {
@@ -210,6 +227,7 @@ fn run(defaults: Settings, options: Options) -> Result<bool> {
         screenshot_at_s,
         report: options.report,
         prints_stats: options.stats,
+        agent: options.agent.then(|| Agent::new(options.fixed_dt)).transpose()?,
     };
 
     if options.tracy {

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use glam::UVec2;
-use sente_assets::{Assets, Files};
+use sente_assets::{Assets, DataFolder, Files};
 use sente_gfx::{Backend, Drawn, Renderer, Target};
 use sente_jobs::{Graph, Jobs};
 use sente_kernel::clock::Step;
@@ -32,9 +32,11 @@ pub struct Engine {
     pub host: Host,
     renderer: Renderer,
     schedule: Schedule,
-    recorder: Recorder,
+    pub(crate) recorder: Recorder,
     counts: Counts,
     entry: String,
+    /// Whether the entry module ran. Only an agent goes on without that.
+    pub(crate) has_loaded: bool,
     load_ms: f64,
     shuffler: Option<Rng>,
 }
@@ -53,29 +55,43 @@ impl Engine {
         Self::empty(settings, files, project, target)
     }
 
-    pub(crate) fn load(settings: Settings, files: Files, project: Project, target: Target) -> Result<Self> {
-        let mut engine = Self::empty(settings, files, project, target)?;
-        engine.load_game().map(|()| engine)
-    }
-
     /// Runs the entry module of an empty engine.
     pub(crate) fn load_game(&mut self) -> Result<()> {
         let start = Instant::now();
         let loaded = self.host.load(&self.entry);
         self.load_ms += start.elapsed().as_secs_f64() * 1000.0;
-        loaded
+        self.has_loaded = loaded.is_ok();
+        // An agent can mend the script and reload.
+        match loaded {
+            Err(error) if self.host.launch.is_agent => self.host.log(Severity::Error, error),
+            loaded => loaded?,
+        }
+        Ok(())
+    }
+
+    /// Ends the game and starts it again, from its files as they are now. After an error, only drop the engine.
+    pub(crate) fn reload(&mut self) -> Result<()> {
+        self.host.end_game();
+        let world = &self.host.world;
+        let core = Core::new(self.host.launch.seed, world.core.camera.size_px);
+        self.host.restart(World::new(core, Assets::new(world.assets.files.clone())))?;
+        self.renderer.reset();
+        self.recorder = Recorder::new(self.recorder.warmup_frames());
+        self.load_game()
     }
 
     /// None of the game's script has run yet.
-    fn empty(settings: Settings, files: Files, project: Project, target: Target) -> Result<Self> {
+    pub(crate) fn empty(settings: Settings, files: Files, project: Project, target: Target) -> Result<Self> {
         let start = Instant::now();
         let Settings { seed, print, is_agent, .. } = settings;
         let is_headless = matches!(target, Target::Offscreen(_));
         let jobs =
             Jobs::new(settings.n_workers).map_err(|cause| error!(System, "cannot start the workers: {cause}"))?;
+        let own_data = || DataFolder::of_game(project.id.as_deref(), files.game_dir());
+        let data = settings.data_dir.as_deref().map_or_else(own_data, DataFolder::at);
         let world = World::new(Core::new(seed, project.size_px.as_vec2()), Assets::new(files));
         let Project { start_scene, title, entry, .. } = project;
-        let launch = Launch { is_headless, is_agent, seed, start_scene, title, print };
+        let launch = Launch { is_headless, is_agent, seed, start_scene, title, data, print };
         let host = Host::new(world, jobs, launch)?;
         let mut renderer = Renderer::new(settings.backend, target)?;
         renderer.is_lazy = settings.backend == Backend::Auto && !settings.is_measured;
@@ -86,6 +102,7 @@ impl Engine {
             recorder: Recorder::new(settings.warmup_frames),
             counts: Counts::default(),
             entry,
+            has_loaded: false,
             load_ms: start.elapsed().as_secs_f64() * 1000.0,
             shuffler: None,
         })
@@ -124,6 +141,7 @@ impl Engine {
 
         self.counts = self.count(&drawn);
         self.recorder.end_frame(cpu_ns, drawn.gpu_ns, &self.counts);
+        self.host.note_frame(cpu_ns, self.counts);
         Ok(())
     }
 
@@ -147,6 +165,14 @@ impl Engine {
 
     fn draw(&mut self) -> Result<Drawn> {
         let _zone = zone!("rendering");
+        self.renderer.resize(self.host.window().target_px);
+        (0..self.host.world.core.camera.rigs().len()).try_fold(Drawn::default(), |drawn, index| {
+            self.host.world.core.camera.drawing = index;
+            Ok(drawn.and(self.draw_view()?))
+        })
+    }
+
+    fn draw_view(&mut self) -> Result<Drawn> {
         self.run(|schedule| &mut schedule.presentation);
         let world = &mut self.host.world;
         match self.renderer.draw(&mut world.stage, &world.core, &world.assets, &self.host.jobs) {
@@ -192,10 +218,11 @@ impl Engine {
 
     /// `view_px` is the size that the game sees, and `target_px` the pixels behind it.
     pub fn resize(&mut self, view_px: UVec2, target_px: UVec2) {
-        let camera = &mut self.host.world.core.camera;
-        camera.size_px = view_px.as_vec2();
-        camera.keep_in_limits();
-        self.renderer.resize(target_px);
+        self.host.resize(view_px, target_px);
+    }
+
+    pub(crate) fn set_vsync(&mut self, is_on: bool) {
+        self.renderer.set_vsync(is_on);
     }
 
     /// Frames run.
@@ -205,6 +232,11 @@ impl Engine {
 
     /// The last frame.
     pub fn screenshot(&mut self) -> Result<image::RgbaImage> {
+        let camera = &self.host.world.core.camera;
+        if camera.drawing > 0 || !camera.is_plain() {
+            self.renderer.is_capturing = true;
+            self.draw()?;
+        }
         let world = &self.host.world;
         let (size, rgba) = self.renderer.screenshot(&world.stage, &world.core, &self.host.jobs)?;
         Ok(image::RgbaImage::from_raw(size.x, size.y, rgba).expect("four bytes a pixel"))

@@ -9,6 +9,8 @@ const FILE: &str = "project.json";
 pub const MAX_WINDOW_SIDE_PX: u32 = 16_384;
 
 pub struct Project {
+    /// What its data folder is known by.
+    pub id: Option<String>,
     pub title: String,
     pub entry: String,
     pub start_scene: Option<String>,
@@ -20,6 +22,7 @@ pub struct Project {
 #[serde(default)]
 struct Manifest {
     schema_version: u32,
+    id: Option<Id>,
     title: Option<String>,
     width: Option<f64>,
     height: Option<f64>,
@@ -30,6 +33,7 @@ struct Manifest {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct About {
+    id: Option<Id>,
     name: Option<String>,
 }
 
@@ -48,6 +52,13 @@ struct Window {
     width: Option<f64>,
     height: Option<f64>,
     fullscreen: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "the id must be a string")]
+enum Id {
+    Text(String),
+    Number(serde_json::Number),
 }
 
 impl Project {
@@ -72,7 +83,13 @@ impl Project {
             return Err(error!(BadAsset, "width and height must be whole numbers from 1 to {MAX_WINDOW_SIDE_PX}")
                 .at(FILE, 0, 0));
         }
+        let id = manifest.project.id.or(manifest.id).map(|id| match id {
+            Id::Text(text) => text,
+            Id::Number(number) => number.to_string(),
+        });
         Ok(Self {
+            // A blank id is a template's, which many games would share.
+            id: id.filter(|id| !id.trim().is_empty()),
             title: window.title.or(manifest.title).or(manifest.project.name).unwrap_or_else(|| "Sente".to_owned()),
             entry: entry.unwrap_or_else(|| "main.js".to_owned()),
             start_scene,

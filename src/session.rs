@@ -7,6 +7,7 @@ use sente_kernel::{Result, error};
 use sente_script::Stream;
 
 use crate::Engine;
+use crate::tools::agent::{Agent, Wish};
 
 pub struct Session {
     pub n_frames: Option<u64>,
@@ -18,6 +19,8 @@ pub struct Session {
     pub screenshot_at_s: Option<f64>,
     pub report: Option<PathBuf>,
     pub prints_stats: bool,
+    /// With one, it decides when a frame runs.
+    pub agent: Option<Agent>,
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -37,14 +40,21 @@ fn has_reached(engine: &Engine, seconds: Option<f64>) -> bool {
 
 impl Session {
     pub fn is_over(&self, engine: &Engine) -> bool {
-        engine.host.wants_to_quit
+        // An agent can reload a game that hung.
+        (engine.host.wants_to_quit && !(self.agent.is_some() && engine.host.is_hung()))
+            || self.agent.as_ref().is_some_and(Agent::is_over)
             || self.n_frames.is_some_and(|n| engine.frames() >= n)
             || has_reached(engine, self.seconds)
     }
 
     /// Runs a frame, then lends this thread to the background lane until `idle_until`.
     pub fn frame(&mut self, engine: &mut Engine, real_dt_s: f64, idle_until: Instant) -> Result<()> {
-        engine.frame(self.fixed_dt_s.unwrap_or(real_dt_s))?;
+        let dt_s = self.fixed_dt_s.unwrap_or(real_dt_s);
+        match self.agent.as_mut().map_or(Wish::Frame { dt_s }, |agent| agent.turn(engine)) {
+            Wish::Frame { dt_s } => engine.frame(dt_s)?,
+            Wish::Reload => return engine.reload(),
+            Wish::Nothing => return Ok(()),
+        }
         if has_reached(engine, self.screenshot_at_s) {
             self.save_screenshot(engine)?;
         }
@@ -60,8 +70,11 @@ impl Session {
 
     /// One output that cannot be written does not cost the other.
     pub fn finish(&mut self, engine: &mut Engine) -> Result<()> {
+        if let Some(agent) = &mut self.agent {
+            agent.settle(engine);
+        }
         let pictured = if engine.frames() > 0 { self.save_screenshot(engine) } else { Ok(()) };
-        engine.host.run_exit_hooks();
+        engine.host.end_game();
         let n_dropped = engine.host.diagnostics.n_dropped();
         if n_dropped > 0 {
             (engine.host.launch.print)(Stream::Err, &format!("{n_dropped} more errors and warnings were not shown"));

@@ -7,6 +7,6 @@ mod report;
 pub mod tracy;
 mod zone;
 
-pub use recorder::Recorder;
+pub use recorder::{Recorder, ZoneTime};
 pub use report::{Counts, Percentiles, Report, peak_rss_mb};
 pub use zone::{Timed, Zone};

@@ -23,33 +23,43 @@ impl Series {
     }
 }
 
+/// A zone's time in the last frame, and in its slowest.
+pub struct ZoneTime {
+    pub name: &'static str,
+    pub last_ns: u64,
+    pub peak_ns: u64,
+}
+
 pub struct Recorder {
     warmup_frames: u64,
     frames: u64,
     cpu: Series,
     gpu: Series,
     /// In the registry's order.
-    zones: Vec<(&'static str, Series)>,
+    zones: Vec<(ZoneTime, Series)>,
+    last_cpu_ns: u64,
 }
 
 impl Recorder {
     pub fn new(warmup_frames: u64) -> Self {
-        Self { warmup_frames, frames: 0, cpu: Series::new(3), gpu: Series::new(3), zones: Vec::new() }
+        Self { warmup_frames, frames: 0, cpu: Series::new(3), gpu: Series::new(3), zones: Vec::new(), last_cpu_ns: 0 }
     }
 
     /// Closes a frame. Every zone of the frame must have ended.
     pub fn end_frame(&mut self, cpu_ns: u64, gpu_ns: Option<u64>, counts: &Counts) {
         tracy::mark_frame(cpu_ns as f64 / 1e6, counts);
-        self.frames += 1;
+        (self.frames, self.last_cpu_ns) = (self.frames + 1, cpu_ns);
         let measured = self.frames > self.warmup_frames;
         for (index, zone) in REGISTRY.lock().expect("nothing panics under this lock").in_order.iter().enumerate() {
             if index == self.zones.len() {
                 // A zone that first runs now took no time in the frames before.
                 let mut series = Series::new(2);
                 series.0.saturating_record_n(0, self.cpu.0.len() as u32);
-                self.zones.push((zone.name(), series));
+                self.zones.push((ZoneTime { name: zone.name(), last_ns: 0, peak_ns: 0 }, series));
             }
             let zone_ns = zone.take_frame_ns();
+            let time = &mut self.zones[index].0;
+            (time.last_ns, time.peak_ns) = (zone_ns, time.peak_ns.max(zone_ns));
             if measured {
                 self.zones[index].1.0.saturating_record(zone_ns.next_multiple_of(RESOLUTION_NS));
             }
@@ -62,6 +72,14 @@ impl Recorder {
 
     pub fn frames(&self) -> u64 {
         self.frames
+    }
+
+    pub fn last_cpu_ns(&self) -> u64 {
+        self.last_cpu_ns
+    }
+
+    pub fn last_zones(&self) -> impl Iterator<Item = &ZoneTime> {
+        self.zones.iter().map(|(time, _)| time)
     }
 
     pub fn warmup_frames(&self) -> u64 {
@@ -78,7 +96,7 @@ impl Recorder {
 
     pub fn phases(&self) -> BTreeMap<String, Percentiles> {
         let ran = self.zones.iter().filter(|(_, series)| series.0.max() >= RESOLUTION_NS);
-        ran.map(|(name, series)| (name.to_string(), series.percentiles())).collect()
+        ran.map(|(time, series)| (time.name.to_string(), series.percentiles())).collect()
     }
 }
 

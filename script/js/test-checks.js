@@ -109,7 +109,8 @@ function near(found, expected, tolerance, message) {
 }
 
 /** @type {Test['check']} */
-const check = (value, message) => record(!!value, message, 'check', () => `expected a true value, found ${show(value)}`);
+const check = (value, message) =>
+  record(!!value, message, 'check', () => `expected a true value, found ${show(value)}`);
 
 /** @param {string} code @param {() => any} action @param {string} [message] */
 function throws(code, action, message) {
@@ -173,7 +174,7 @@ $.expect = (selector) => {
     count: (n) => equal(count(), n, `${name} count`),
     hp: (n) => has('hp', (nodes) => nodes.hp(), n),
     prop: (key, value) => has(key, (nodes) => nodes.attr(key) ?? nodes.get(0)[key], value),
-    state: (value) => has('state', (nodes) => nodes.state() || nodes.attr('state'), value),
+    state: (value) => has('state', (nodes) => nodes.fsm() || nodes.state() || nodes.attr('state'), value),
     positionNear: (x, y, tolerance = 0.5) =>
       first(
         'position',

@@ -6,6 +6,8 @@ const MOUSE_BUTTONS = ['left', 'middle', 'right'];
 
 /** The keys that virtual input holds down. @type {Set<string>} */
 const held = new Set();
+/** @type {Set<number>} */
+const usedSlots = new Set();
 
 /**
  * @template T
@@ -41,5 +43,22 @@ export const virtualInput = {
   mouseMove: (x, y) => internal.giveMouseMove(x, y),
   wheel: (amount) => internal.giveWheel(0, finite(amount, 'the amount')),
   text: (text) => internal.giveText(text),
+  touch(action = 'down', { finger = 0, x, y } = {}) {
+    oneOf(action, ['down', 'move', 'up', 'clear'], 'the action');
+    if (action === 'clear') internal.giveTouchCancel();
+    else if (action === 'up') internal.giveTouchEnd(finger);
+    else internal.giveTouch(x, y, finger);
+  },
+  pad({ slot = 0, button, down = true, axis, value = 0, connected } = {}) {
+    if ((button ?? axis ?? connected) === undefined) {
+      throw failure('E_BAD_ARGUMENT', 'pad needs a button, an axis, or connected');
+    }
+    // A pad that comes back finds its slot as a real one does. A new one is put into the slot by its first input.
+    if (connected && !usedSlots.has(slot)) internal.givePadAxis(slot, 0, 0);
+    else if (connected !== undefined) internal.givePadConnection(slot, connected);
+    if (axis !== undefined) internal.givePadAxis(slot, axis, value);
+    if (button !== undefined) internal.givePadButton(slot, button, down === 'tap' ? down : down ? 'down' : 'up');
+    if (connected || axis !== undefined || (button !== undefined && down)) usedSlots.add(slot);
+  },
   focus: (hasFocus) => internal.giveFocus(hasFocus),
 };

@@ -7,10 +7,11 @@ interface Dollar {
   expect(nodes: Nodes): Expectation;
 }
 
-/** `$.test`. A check gives whether it passed, and never throws. */
+/** `$.test` */
 interface Test extends VirtualInput {
   /** Adds a case for `sente test`, which runs it in a fresh game. Anywhere else it does nothing. */
   case(name: string, body: () => unknown, options?: CaseOptions): void;
+  /** Like every check, it gives whether it passed, and never throws. */
   check(value: unknown, message?: string): boolean;
   /** The same as `check`. */
   truthy(value: unknown, message?: string): boolean;
@@ -27,7 +28,7 @@ interface Test extends VirtualInput {
   ticks(n?: number): Promise<unknown>;
   /** Waits for whole frames, which also pass in a pause. */
   frames(n?: number): Promise<unknown>;
-  /** Tests the condition now and after every step, and gives its value. Rejects after `maxFrames` 60ths of a second (600). */
+  /** Tests now and after every step, and gives the value. Rejects after `maxFrames` 60ths of a second (600). */
   until<T>(condition: () => T, maxFrames?: number): Promise<NonNullable<T>>;
   /** Checks the next frame to be drawn against `tests/pictures/NAME.png`. */
   picture(name: string, options?: PictureOptions): Promise<boolean>;
@@ -58,8 +59,24 @@ interface VirtualInput {
   /** In lines, away from the player. */
   wheel(amount: number): void;
   text(text: string): void;
+  /** `clear` lifts every finger. The finger is 0 unless given. */
+  touch(action?: 'down' | 'move' | 'up' | 'clear', at?: { finger?: number; x?: number; y?: number }): void;
+  /** Input to an empty slot plugs a pad in there. */
+  pad(input: PadInput): void;
   /** The window gains or loses the focus. */
   focus(hasFocus: boolean): void;
+}
+
+/** Give a `button`, an `axis` or `connected`. Buttons and axes go by name, such as `a` or `leftx`, or by index. */
+interface PadInput {
+  /** From 0, the default, to 3. */
+  slot?: number;
+  button?: string | number;
+  /** True by default. */
+  down?: boolean | 'tap';
+  axis?: string | number;
+  value?: number;
+  connected?: boolean;
 }
 
 /** With a list, the case runs once for each mix of values, and must return the same every time. */

@@ -1,3 +1,4 @@
 //! Programs that drive a game in place of a player.
 
+pub mod agent;
 pub mod test;

@@ -1,4 +1,4 @@
-//! The one seam to the disk.
+//! The one way to read from the disk.
 //!
 //! Invariant: whatever is read is a regular file whose real path, after every symbolic link, lies inside a root.
 //!
@@ -94,6 +94,16 @@ impl Files {
     /// Whether [`read`](Self::read) would find a file.
     pub fn exists(&self, path: &str) -> bool {
         self.locate(path).is_ok()
+    }
+
+    /// The names in a folder, from every root and in no order. None if no root has the folder. `""` is the game's own.
+    pub fn list(&self, path: &str) -> Option<Vec<String>> {
+        let path = self.resolve("", if path.is_empty() { "." } else { path }).ok()?;
+        let folders = self.candidates(&path).filter_map(|folder| folder.canonicalize().ok());
+        let listings = folders.filter(|real| self.holds(real)).filter_map(|real| fs::read_dir(real).ok());
+        let mut listings = listings.peekable();
+        listings.peek()?;
+        Some(listings.flatten().filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect())
     }
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {

@@ -43,7 +43,7 @@ impl Default for Images {
 
 impl Images {
     /// A magenta and black checker, to draw in place of a picture that did not load.
-    pub const PLACEHOLDER: ImageId = ImageId(0);
+    pub const PLACEHOLDER: ImageId = ImageId::PLACEHOLDER;
 
     /// An id that was never given out finds the placeholder.
     #[inline]

@@ -1,8 +1,10 @@
 //! A game's files, its decoded images, and the importers that turn map files into tile data. No GPU, no script.
 //!
-//! Every byte comes through [`Files`]. Bad data is an error with the file's name, and never a panic.
+//! Every byte comes through [`Files`], and goes through [`DataFolder`].
+//! Bad data is an error with the file's name, and never a panic.
 
 mod convex;
+mod data;
 mod files;
 mod images;
 mod paths;
@@ -11,6 +13,7 @@ mod tmx;
 use sente_kernel::Result;
 use sente_kernel::nodes::ImageId;
 
+pub use data::DataFolder;
 pub use files::{Files, MAX_FILE_BYTES};
 pub use images::{Image, Images, MAX_IMAGES_BYTES};
 pub use tmx::{ImportedMap, MAX_LAYERS, MAX_TILE_KINDS};

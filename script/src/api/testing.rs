@@ -1,14 +1,19 @@
-//! What `$.test` and the agent protocol need of native code.
+//! What `$.test`, `$.agent` and `$.debug` need of native code.
 
-use crate::bridge::{Call, Result, Value};
+use sente_profiling::Counts;
+
+use crate::bridge::{Call, Result, Value, atom};
 use crate::host::{Api, Driver, Host};
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
     api.functions("test", &[("hash", hash), ("heap", heap)])?;
-    api.internal(&[("watchSteps", watch_steps), ("tell", tell), ("explain", explain)])?;
+    api.internal(&[("watchSteps", watch_steps), ("tell", tell), ("explain", explain), ("load", load)])?;
+    api.namespace("agent")?.define(atom!("active"), api.host.launch.is_agent.into())?;
     api.script("test-checks.js", include_str!("../../js/test-checks.js"));
     api.script("test-waits.js", include_str!("../../js/test-waits.js"));
     api.script("test-cases.js", include_str!("../../js/test-cases.js"));
+    api.script("agent.js", include_str!("../../js/agent.js"));
+    api.script("debug.js", include_str!("../../js/debug.js"));
     Ok(())
 }
 
@@ -19,6 +24,14 @@ fn hash(host: &mut Host, _: &Call) -> Result {
 fn heap(host: &mut Host, _: &Call) -> Result {
     host.context.collect_garbage();
     Ok(host.context.heap_bytes().into())
+}
+
+fn load(host: &mut Host, _: &Call) -> Result {
+    let &mut Driver { counts, cpu_ns, .. } = host.state();
+    let (nodes, bodies) = (host.world.core.nodes.slots.n_live(), host.world.physics.n_bodies());
+    let load = host.value_from(&Counts { nodes, bodies, ..counts })?;
+    load.define(atom!("frame_ms"), (cpu_ns as f64 / 1e6).into())?;
+    Ok(load)
 }
 
 fn watch_steps(host: &mut Host, call: &Call) -> Result {

@@ -17,7 +17,7 @@ pub const STACK_BYTES: usize = 8 << 20;
 thread_local! {
     static RUNTIME: Cell<*mut qjs::JSRuntime> = const { Cell::new(null_mut()) };
     static CONTEXT: Cell<*mut qjs::JSContext> = const { Cell::new(null_mut()) };
-
+    static SCRIPT_STACK_BYTES: Cell<usize> = const { Cell::new(0) };
 }
 
 #[inline]
@@ -68,7 +68,8 @@ fn start_runtime() {
         RUNTIME.set(runtime);
         Class::register_all(runtime);
         qjs::JS_SetMemoryLimit(runtime, MAX_HEAP_BYTES as _);
-        qjs::JS_SetMaxStackSize(runtime, (stacker::remaining_stack().unwrap_or(1 << 20).min(STACK_BYTES) / 2) as _);
+        SCRIPT_STACK_BYTES.set(stacker::remaining_stack().unwrap_or(1 << 20).min(STACK_BYTES) / 2);
+        qjs::JS_SetMaxStackSize(runtime, SCRIPT_STACK_BYTES.get() as _);
         qjs::JS_SetInterruptHandler(runtime, Some(calls::poll_interrupt), null_mut());
         qjs::JS_SetHostPromiseRejectionTracker(runtime, Some(calls::track_rejection), null_mut());
         qjs::JS_SetModuleLoaderFunc(runtime, Some(modules::normalize), Some(modules::load), null_mut());
@@ -93,6 +94,23 @@ impl Context {
         }
         CONTEXT.set(context);
         Ok(Self(context))
+    }
+
+    /// Makes way for another context on this thread. From now on this one's values may only be dropped.
+    pub fn retire(&mut self) {
+        if CONTEXT.get() != self.0 {
+            return;
+        }
+        // Promise jobs belong to the runtime, and would run in the next game. With no stack, each fails at once.
+        // SAFETY: The runtime and the context live, the pointer is ours to write, and the exception is ours.
+        unsafe {
+            qjs::JS_SetMaxStackSize(runtime(), 1);
+            while qjs::JS_ExecutePendingJob(runtime(), &mut null_mut()) != 0 {}
+            qjs::JS_SetMaxStackSize(runtime(), SCRIPT_STACK_BYTES.get() as _);
+            drop(Value::from_raw(qjs::JS_GetException(self.0)));
+        }
+        super::shapes::forget();
+        CONTEXT.set(null_mut());
     }
 
     pub fn globals(&self) -> Value {
@@ -135,10 +153,9 @@ impl Context {
 
 impl Drop for Context {
     fn drop(&mut self) {
-        super::shapes::forget();
+        self.retire();
         // SAFETY: We own one reference to the context. Values that remain hold their own.
         unsafe { qjs::JS_FreeContext(self.0) }
         self.collect_garbage();
-        CONTEXT.set(null_mut());
     }
 }

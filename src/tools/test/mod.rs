@@ -117,7 +117,8 @@ fn run_every_way(game_dir: &Path, file: &str, case: &Case, pictures: &mut Pictur
         if outcome.failures.is_empty() && outcome.n_checks == 0 && !is_compared {
             outcome.failures.push(format!("{}: the case made no check", case.place));
         }
-        if let Some(first) = first.as_ref().filter(|first| outcome.failures.is_empty() && first.value != outcome.value) {
+        if let Some(first) = first.as_ref().filter(|first| outcome.failures.is_empty() && first.value != outcome.value)
+        {
             let (expected, found) = excerpts(first.value.as_deref(), outcome.value.as_deref());
             outcome.failures.push(format!("{}: it returned {found}\nbut {expected} {}", case.place, ways[0]));
         }

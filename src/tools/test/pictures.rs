@@ -54,7 +54,10 @@ fn compare(reference: &Path, frame: &RgbaImage, options: &Options) -> Result<(),
     if n_different <= n_allowed {
         return Ok(());
     }
-    Err((format!("{n_different} pixels are off by more than {}, and {n_allowed} may be", options.tolerance), Some(diff)))
+    Err((
+        format!("{n_different} pixels are off by more than {}, and {n_allowed} may be", options.tolerance),
+        Some(diff),
+    ))
 }
 
 impl Pictures {

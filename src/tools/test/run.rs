@@ -90,7 +90,8 @@ fn with_game<T: Send>(
 pub fn list(game_dir: &Path, file: &str) -> Result<Vec<Case>, Outcome> {
     let (cases, outcome) = with_game((game_dir, file), (&Way::default(), Backend::None), |engine, _| {
         let listed = engine.host.ask("testList", &Json::Null).map_err(|error| error.at(file, 0, 0))?;
-        let cases: Vec<Case> = serde_json::from_value(listed).map_err(|cause| error!(Test, "{cause}").at(file, 0, 0))?;
+        let cases: Vec<Case> =
+            serde_json::from_value(listed).map_err(|cause| error!(Test, "{cause}").at(file, 0, 0))?;
         if cases.is_empty() {
             return Err(error!(Test, "it adds no case; call $.test.case as it loads").at(file, 0, 0));
         }
@@ -157,7 +158,7 @@ impl Run<'_> {
         if self.has_ended && !self.questions.is_empty() {
             self.outcome.failures.push(format!("{}: the case ended before its picture; await it", case.place));
         }
-        self.engine.host.run_exit_hooks();
+        self.engine.host.end_game();
         self.hear();
         self.judge_log();
         Ok(Stop::Done)

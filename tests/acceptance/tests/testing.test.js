@@ -83,6 +83,33 @@ test.case('the mouse, the wheel and text reach the next frame only', async () =>
   ]);
 });
 
+test.case('a virtual pad takes its slot, and gets it back after it was unplugged', async () => {
+  const read = () => [0, 2].map($.input.gamepad).map((pad) => [pad.connected(), pad.down('b'), pad.axis('lefty')]);
+  const absent = [false, false, 0];
+  test.pad({ slot: 2, connected: true });
+  test.pad({ slot: 2, button: 'b' });
+  test.pad({ slot: 2, axis: 1, value: -1 });
+  await test.ticks(1);
+  test.equal(read(), [absent, [true, true, -1]]);
+  test.pad({ slot: 2, connected: false });
+  await test.ticks(1);
+  test.equal(read(), [absent, absent]);
+  test.pad({ slot: 2, connected: true });
+  await test.ticks(1);
+  test.equal(read(), [absent, [true, false, 0]]);
+});
+
+test.case('waits outlast a scene switch, a closing scope and cancelAll', async () => {
+  const scope = $.scope();
+  const waits = scope.run(() => [test.ticks(5), test.frames(6), test.until(() => $.time.tick() === 7)]);
+  scope.close();
+  $.time.cancelAll();
+  $.scene.add('next', {});
+  $.scene.load('next', { transition: 'none' });
+  await Promise.all(waits);
+  test.equal([$.scene.current(), $.time.tick()], ['next', 7]);
+});
+
 test.case('wrong input and wrong waits throw', () => {
   test.throws('E_UNKNOWN_NAME', () => test.key('Nope'));
   test.throws('E_BAD_ARGUMENT', () => test.key('A', 'press'));
@@ -115,6 +142,14 @@ test.case('expect looks at nodes', () => {
   $.expect('#crate').prop('loot', ['gem']);
   $.expect('#crate').positionNear(10.4, 20);
   test.equal(test.results().total, 6);
+});
+
+test.case('expect reads the state of either kind of machine, or the attribute', () => {
+  $.expect($('<rect>').stateMachine({ initial: 'idle', states: { idle: {} } })).state('idle');
+  const door = $('<rect>');
+  $.state.create({ node: door, initial: 'shut', states: { shut: {} } });
+  $.expect(door).state('shut');
+  $.expect($('<rect>', { state: 'lit' })).state('lit');
 });
 
 test.case(
