@@ -1,7 +1,7 @@
 //! Getting out of the way, and out of overlaps: those that a spawn, a teleport, an edit or a platform has made.
 
 use glam::Vec2;
-use sente_kernel::Aabb;
+use sente_kernel::{Aabb, Row};
 
 use super::slide::Slide;
 use super::touches::Touches;
@@ -89,7 +89,7 @@ impl Slide<'_, '_> {
     }
 
     /// The wall that the mover would be deepest in at `pos`.
-    fn deepest_at(&self, pos: Vec2, mut touches: Option<&mut Touches>) -> Option<Gap> {
+    fn deepest_at(&self, pos: Vec2, mut touches: Option<&mut Touches>) -> Option<(Gap, Row)> {
         let (shape, mut deepest) = (self.body.form.at(pos), None::<(Gap, Piece)>);
         self.around.visit(shape.bounds, Vec2::ZERO, |_, piece| {
             if is_wall(piece) && shape.overlaps(&piece.placed, self.slop) {
@@ -101,7 +101,7 @@ impl Slide<'_, '_> {
         });
         let (gap, piece) = deepest?;
         touches.iter_mut().for_each(|touches| self.touch(touches, &piece, gap.normal, 0.0));
-        Some(gap)
+        Some((gap, piece.row))
     }
 
     /// Takes the shortest way out of the walls. The nearest face of one tile may only lead into the next, so straight
@@ -112,7 +112,11 @@ impl Slide<'_, '_> {
         let mut touches = Some(touches);
         for _ in 0..4 {
             match self.deepest_at(self.pos + by_faces, touches.take()) {
-                Some(gap) => by_faces -= gap.normal * gap.px,
+                Some((gap, row)) => {
+                    by_faces -= gap.normal * gap.px;
+                    // A shot that is fired inside a wall has struck it.
+                    self.wall = self.wall.or(self.body.is_guided.then_some((row, gap.normal)));
+                }
                 None => {
                     best = Some(by_faces);
                     break;
@@ -127,7 +131,8 @@ impl Slide<'_, '_> {
                 (is_in_wall, is_in_tiles) = (true, is_in_tiles || piece.body.is_none());
             }
         });
-        let is_open = |way: &Vec2| !self.enters_wall(&core, *way, is_in_tiles);
+        let is_open =
+            |way: &Vec2| !self.enters_wall(&core, *way, is_in_tiles) && (is_in_wall || !self.breaks_floor(*way));
         let farthest_px = if is_in_wall { MAX_ESCAPE_PX } else { self.shape().bounds.size().max_element() };
         best = best.filter(is_open);
         let up = self.up.normalize_or(Vec2::NEG_Y);
@@ -147,6 +152,16 @@ impl Slide<'_, '_> {
             enters |= is_barrier && core.sweep(way, &piece.placed, self.slop).hit().is_some();
         });
         enters
+    }
+
+    /// Whether a way out goes through a one-way floor.
+    fn breaks_floor(&self, way: Vec2) -> bool {
+        let (shape, mut breaks) = (self.shape(), false);
+        self.around.visit(shape.bounds, way, |_, piece| {
+            let hit = piece.is_one_way().then(|| shape.sweep(way, &piece.placed, self.slop).hit()).flatten();
+            breaks |= hit.is_some_and(|toi| toi.deep_t < 1.0 && piece.is_solid_towards(toi.normal));
+        });
+        breaks
     }
 
     fn way_out(&self, direction: Vec2, limit_px: f32) -> Option<f32> {

@@ -10,6 +10,7 @@ mod casts;
 mod escape;
 mod plan;
 mod slide;
+mod steps;
 mod surroundings;
 mod touches;
 
@@ -18,13 +19,14 @@ use sente_jobs::Jobs;
 use sente_kernel::Row;
 use sente_kernel::nodes::{Motion, Transforms, Tree};
 
+use self::plan::RATE;
 use self::slide::Slide;
 pub(crate) use self::surroundings::MAX_CROWD;
 use self::surroundings::Nearby;
-use crate::Footing;
 use crate::colliders::{Colliders, limited, list};
 use crate::contacts::Pair;
 use crate::scene::Scene;
+use crate::{Arrival, Bumps, Footing};
 
 /// A walker steps over a lip this high, which is as much as drawn outlines and rounded positions are off by.
 pub(crate) const LIP_PX: f32 = 1.0;
@@ -36,7 +38,20 @@ struct Outcome {
     pos: Vec2,
     vel_px_s: Vec2,
     footing: Option<Footing>,
+    wall: Option<(Row, Vec2)>,
+    has_ceiling: bool,
     is_buried: bool,
+}
+
+impl Outcome {
+    /// `body` is as the tick's plan left it.
+    #[inline]
+    fn arrival(&self, row: Row, body: &crate::Collider) -> Option<Arrival> {
+        let landing = self.footing.filter(|_| body.bumps.is_airborne).map(|footing| (footing.row, footing.normal));
+        let is_landing = body.is_controlled;
+        let (other, normal) = if is_landing { landing? } else { self.wall.or(landing).filter(|_| body.is_guided)? };
+        Some(Arrival { row, other, normal, vel_px_s: body.vel_px_s, is_landing })
+    }
 }
 
 #[derive(Default)]
@@ -56,6 +71,7 @@ pub struct Movers {
     awake: Vec<Row>,
     found: Vec<Row>,
     chunks: Vec<Chunk>,
+    pub(crate) arrivals: Vec<Arrival>,
 }
 
 pub(crate) fn up_against(gravity: Vec2) -> Vec2 {
@@ -98,15 +114,24 @@ impl Movers {
 
     /// Adds the solid contacts of the movers to `touches`.
     pub(crate) fn apply(
-        &self,
+        &mut self,
         colliders: &mut Colliders,
         transforms: &mut Transforms,
         tree: &Tree,
         touches: &mut Vec<Pair>,
     ) {
+        self.arrivals.clear();
+        self.arrivals.reserve(self.awake.len());
         for (chunk, rows) in self.chunks.iter().zip(self.awake.chunks(MOVERS_PER_CHUNK)) {
             for (outcome, &row) in chunk.outcomes.iter().zip(rows) {
                 let body = colliders.table.get_mut(row).expect("a mover has a collider");
+                self.arrivals.extend(outcome.arrival(row, body));
+                body.bumps = Bumps {
+                    wall: outcome.wall,
+                    has_ceiling: outcome.has_ceiling,
+                    is_airborne: outcome.footing.is_none(),
+                    ride_px_s: body.carry * RATE,
+                };
                 let pos = limited(outcome.pos);
                 (body.travel, body.pos) = (pos - body.pos, pos);
                 (body.vel_px_s, body.footing, body.was_simulated) = (outcome.vel_px_s, outcome.footing, true);

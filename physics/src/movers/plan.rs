@@ -13,7 +13,7 @@ use crate::broad::Shelf;
 use crate::colliders::{Colliders, limited, list};
 use crate::scene::Scene;
 use crate::tiles::Tiles;
-use crate::{BodyKind, Collider, Footing};
+use crate::{BodyKind, Collider, Footing, Gait};
 
 /// Dividing by this keeps whole speeds whole: 180 px/s is exactly 3 px a tick.
 pub(super) const RATE: f32 = TICKS_PER_S as f32;
@@ -35,23 +35,35 @@ fn spin(body: &Collider, row: Row, transforms: &mut Transforms, tree: &Tree) {
 }
 
 impl Movers {
-    /// The colliders and tiles must be in sync.
-    pub(crate) fn plan(
+    /// Moves the platforms and wakes whatever they disturb. The colliders and tiles must be in sync.
+    pub(crate) fn prepare(
         &mut self,
         colliders: &mut Colliders,
         (tiles, maps): (&Tiles, &Store<TileMap>),
         (transforms, tree): (&mut Transforms, &Tree),
         gravity: Vec2,
     ) {
-        let up = up_against(gravity);
         self.advance_platforms(colliders, transforms, tree);
-        self.wake_sleepers(colliders, tiles, maps, up);
+        self.wake_sleepers(colliders, tiles, maps, up_against(gravity));
+    }
 
+    pub(crate) fn plan(
+        &mut self,
+        colliders: &mut Colliders,
+        tiles: &Tiles,
+        (transforms, tree): (&mut Transforms, &Tree),
+        gravity: Vec2,
+    ) {
+        let up = up_against(gravity);
         colliders.active.list_into(&mut self.active);
         colliders.broad.clear(Shelf::Moving);
         self.awake.clear();
         for &row in &self.active {
-            let Some(body) = colliders.get(row).filter(|body| body.is_moving()) else { continue };
+            let Some(body) = colliders.table.get(row).filter(|body| body.is_moving()) else { continue };
+            if body.is_rigid {
+                list(&mut colliders.broad, row, body);
+                continue;
+            }
             let carry = if body.footing.is_some() { carry(body, colliders, tiles, MAX_STACK) } else { Vec2::ZERO };
             let body = colliders.table.get_mut(row).expect("it was there a line ago");
             body.carry = carry;
@@ -86,6 +98,9 @@ impl Movers {
                 spin(body, row, transforms, tree);
             } else if moved_by != Vec2::ZERO {
                 body.footing = None;
+                if body.dropped_floor.take().is_some() {
+                    body.drop_ticks = 0;
+                }
             }
             if colliders.n_asleep > 0 && (body.is_changed || body.travel != Vec2::ZERO) {
                 colliders.disturbed.extend(body.disturbs());
@@ -101,7 +116,8 @@ impl Movers {
         if tiles.is_changed && colliders.n_asleep > 0 {
             // A restore looks like a change too, so only what the tiles now hold may decide who wakes.
             let scene = Scene { colliders, tiles, maps };
-            let sleepers = colliders.iter().filter(|(_, body)| body.is_asleep && !body.is_frozen).map(|(row, _)| row);
+            let is_sleeper = |body: &Collider| body.is_asleep && !body.is_frozen && !body.is_rigid;
+            let sleepers = colliders.iter().filter(|(_, body)| is_sleeper(body)).map(|(row, _)| row);
             self.found.clear();
             self.found.extend(sleepers.filter(|&row| !Slide::new(scene, row, up, &mut Nearby::new()).rests_on_tiles()));
             self.found.iter().for_each(|&row| colliders.wake(row));
@@ -113,6 +129,7 @@ impl Movers {
 fn carry(body: &Collider, colliders: &Colliders, tiles: &Tiles, depth: usize) -> Vec2 {
     let Some(Footing { row, uid, anchor, .. }) = body.footing.filter(|_| depth > 0) else { return Vec2::ZERO };
     match colliders.body(row).filter(|floor| floor.uid == uid) {
+        Some(floor) if floor.is_rigid => glide(floor.pos - anchor),
         Some(floor) if floor.is_moving() => glide(floor.pos - anchor) + carry(floor, colliders, tiles, depth - 1),
         Some(floor) if glide(floor.pos - floor.travel - anchor) == floor.pos - floor.travel - anchor => {
             floor.pos - anchor
@@ -126,9 +143,14 @@ fn carry(body: &Collider, colliders: &Colliders, tiles: &Tiles, depth: usize) ->
 #[inline]
 fn accelerate(body: &mut Collider, gravity: Vec2, world_up: Vec2) {
     let up = body.up(world_up);
-    let mut vel = if body.is_weightless { body.vel_px_s } else { limited(body.vel_px_s + gravity / RATE) };
+    let mut vel = body.vel_px_s;
+    if !(body.is_weightless || body.is_hovering) {
+        let Gait { gravity_scales: [rising, falling], max_fall_px_s, .. } = body.gait;
+        vel = limited(vel + gravity * if vel.dot(up) > 0.0 { rising } else { falling } / RATE);
+        vel += up * (-vel.dot(up) - max_fall_px_s).max(0.0);
+    }
     vel = Vec2::select(std::mem::take(&mut body.is_pinned).into(), Vec2::ZERO, vel);
-    body.footing = body.footing.filter(|footing| vel.dot(up) <= 0.0 && footing.normal.dot(up) >= body.floor_cos);
+    body.footing = body.footing.filter(|footing| vel.dot(up) <= 0.0 && footing.normal.dot(up) >= body.gait.floor_cos);
     let mut level = vel;
     if let Some(footing) = body.footing {
         let mut speed = vel.dot(up.perp());

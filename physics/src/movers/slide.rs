@@ -11,11 +11,12 @@ use super::surroundings::{Nearby, Surroundings};
 use super::touches::Touches;
 use super::{LIP_PX, Outcome};
 use crate::contacts::{IMPACT_PX_S, Pair};
-use crate::geometry::{Placed, Toi, slop_at};
+use crate::geometry::{Placed, slop_at};
 use crate::scene::{Piece, Scene};
-use crate::{Collider, Footing};
+use crate::{Collider, Footing, Gait};
 
 const MAX_LEGS: usize = 5;
+const CEILING_COS: f32 = 0.7;
 /// A longer motion is not worth gathering its whole bounding box for.
 const MAX_GATHERED_PX: f32 = 48.0;
 /// How far a walker follows a floor that falls away, for each pixel that it goes.
@@ -29,6 +30,8 @@ pub(super) struct Slide<'a, 's> {
     pub slop: f32,
     vel_px_s: Vec2,
     pub footing: Option<Footing>,
+    pub wall: Option<(Row, Vec2)>,
+    has_ceiling: bool,
 }
 
 impl<'a, 's> Slide<'a, 's> {
@@ -37,7 +40,14 @@ impl<'a, 's> Slide<'a, 's> {
         let around = Surroundings::new(scene, row, nearby);
         let body = around.body;
         let (pos, vel_px_s, footing) = (body.pos, body.vel_px_s, body.footing);
-        Self { around, body, pos, up: body.up(world_up), slop: slop_at(pos), vel_px_s, footing }
+        let (up, slop) = (body.up(world_up), slop_at(pos));
+        Self { around, body, pos, up, slop, vel_px_s, footing, wall: None, has_ceiling: false }
+    }
+
+    #[inline]
+    fn outcome(self, is_buried: bool) -> Outcome {
+        let Self { pos, vel_px_s, footing, wall, has_ceiling, .. } = self;
+        Outcome { pos, vel_px_s, footing, wall, has_ceiling, is_buried }
     }
 
     #[inline]
@@ -51,19 +61,15 @@ impl<'a, 's> Slide<'a, 's> {
         let is_alone =
             intent.abs().max(carry.abs()).max_element() <= MAX_GATHERED_PX && self.around.gather(self.region());
         if is_alone && self.footing.is_none() {
-            return Outcome {
-                pos: self.pos + carry + intent,
-                vel_px_s: self.vel_px_s,
-                footing: None,
-                is_buried: false,
-            };
+            self.pos = self.pos + carry + intent;
+            return self.outcome(false);
         }
         let touches = &mut Touches::after(touches);
         if let Some(floor) = self.around.only().filter(|floor| self.is_strolling_on(floor)) {
             self.pos += intent;
             self.stand_on(Vec2::NEG_Y, &floor);
             self.touch(touches, &floor, Vec2::NEG_Y, 1.0);
-            return Outcome { pos: self.pos, vel_px_s: self.vel_px_s, footing: self.footing, is_buried: false };
+            return self.outcome(false);
         }
         self.shove(carry);
         let is_buried = !self.leave_overlaps(touches);
@@ -73,7 +79,7 @@ impl<'a, 's> Slide<'a, 's> {
             self.advance(intent, touches);
         }
         self.note_neighbours(touches, woken);
-        Outcome { pos: self.pos, vel_px_s: self.vel_px_s, footing: self.footing, is_buried }
+        self.outcome(is_buried)
     }
 
     /// The commonest tick of all, which needs no cast: it ends well within the top of the still box that it began on.
@@ -105,7 +111,7 @@ impl<'a, 's> Slide<'a, 's> {
 
     /// Goes as far along `delta` as a hit allows.
     #[inline]
-    fn go_to(&mut self, delta: Vec2, t: f32, normal: Vec2, piece: &Piece) {
+    pub fn go_to(&mut self, delta: Vec2, t: f32, normal: Vec2, piece: &Piece) {
         self.pos += delta * t;
         // Against a box, rounding is taken out, so a body rests at exactly its half height above a floor.
         let shape = self.shape();
@@ -132,25 +138,30 @@ impl<'a, 's> Slide<'a, 's> {
         }
     }
 
-    fn is_floor(&self, normal: Vec2, piece: &Piece) -> bool {
-        let is_steady = |other: &Collider| other.footing.is_some() || other.is_asleep || other.is_weightless;
-        normal.dot(self.up) >= self.body.floor_cos
+    pub fn is_floor(&self, normal: Vec2, piece: &Piece) -> bool {
+        let is_steady =
+            |other: &Collider| other.footing.is_some() || other.is_asleep || other.is_weightless || other.is_rigid;
+        normal.dot(self.up) >= self.body.gait.floor_cos
             && piece.mover().is_none_or(|other| is_steady(other) && !self.body.is_projectile())
     }
 
     #[inline]
-    fn stand_on(&mut self, normal: Vec2, piece: &Piece) {
+    pub fn stand_on(&mut self, normal: Vec2, piece: &Piece) {
         let (anchor, friction) = match piece.body {
             Some(floor) => (floor.pos + floor.carry, floor.friction),
             None => self.around.scene.tiles.find(piece.row).map_or((Vec2::ZERO, 0.0), |map| (map.pos, map.friction)),
         };
         let (row, uid, is_one_way) = (piece.row, piece.uid, piece.is_one_way());
-        self.footing = Some(Footing { row, uid, anchor, normal, friction, is_one_way });
+        let span_x = match piece.placed.hull {
+            Some(_) if self.body.is_controlled => [self.shape().contact_point(&piece.placed, normal).x; 2],
+            _ => [piece.placed.bounds.min.x, piece.placed.bounds.max.x],
+        };
+        self.footing = Some(Footing { row, uid, anchor, normal, friction, is_one_way, span_x });
         self.vel_px_s = self.level(self.vel_px_s);
     }
 
     #[inline]
-    fn level(&self, v: Vec2) -> Vec2 {
+    pub fn level(&self, v: Vec2) -> Vec2 {
         self.up.perp() * v.dot(self.up.perp())
     }
 
@@ -164,10 +175,13 @@ impl<'a, 's> Slide<'a, 's> {
         (level * flatness - self.up * level.dot(normal)) / flatness.max(lean.abs())
     }
 
-    /// What is left of a motion against a surface that is not a floor. It never climbs more than it meant to.
-    fn along_wall(&self, motion: Vec2, normal: Vec2) -> Vec2 {
-        let slid = motion - normal * motion.dot(normal).min(0.0);
+    /// What is left of a motion against a surface that is not a floor. It never climbs more than it meant to,
+    /// and pushing into a steep slope does not hold up a fall.
+    pub fn along_wall(&self, motion: Vec2, normal: Vec2) -> Vec2 {
         let rise = motion.dot(self.up);
+        let leans_in = rise < 0.0 && normal.dot(self.up) > 0.0 && self.level(motion).dot(normal) < 0.0;
+        let motion = if leans_in { self.up * rise } else { motion };
+        let slid = motion - normal * motion.dot(normal).min(0.0);
         if normal.dot(self.up) > 0.0 && slid.dot(self.up) > rise.max(0.0) { self.up * rise.max(0.0) } else { slid }
     }
 
@@ -187,8 +201,13 @@ impl<'a, 's> Slide<'a, 's> {
             self.go_to(delta, t, normal, &piece);
             left *= 1.0 - t;
             let is_floor = self.is_floor(normal, &piece);
-            if !is_floor && self.footing.is_some() && self.steps_over(left, &piece) {
-                continue;
+            if !is_floor {
+                let may_pass = self.footing.is_some() || self.body.gait.corner_px > 0.0;
+                if let Some(rest) = may_pass.then(|| self.get_past(left, normal, &piece)).flatten() {
+                    left = rest;
+                    continue;
+                }
+                self.note_bump(normal, &piece);
             }
             self.touch(touches, &piece, normal, t);
             let closing_px_s = -self.vel_px_s.dot(normal);
@@ -202,6 +221,15 @@ impl<'a, 's> Slide<'a, 's> {
             } else {
                 // In a corner, sliding along one side leads back into the other.
                 let is_stopped = self.footing.is_some() || self.along_wall(left, normal).dot(last_wall) < -1e-4;
+                if is_stopped && self.footing.is_none() && left.dot(self.up) < 0.0 {
+                    self.stand_if_wedged();
+                    // Only its push to the side held it, in a gap that it just fits.
+                    if self.footing.is_none() && self.level(left) != Vec2::ZERO && index + 2 < MAX_LEGS {
+                        (left, last_wall) = (self.up * left.dot(self.up), Vec2::ZERO);
+                        self.vel_px_s = self.up * self.vel_px_s.dot(self.up);
+                        continue;
+                    }
+                }
                 if piece.mover().is_none() {
                     self.vel_px_s = if is_stopped { Vec2::ZERO } else { self.along_wall(self.vel_px_s, normal) };
                 }
@@ -218,31 +246,24 @@ impl<'a, 's> Slide<'a, 's> {
         }
     }
 
-    /// Lifts a walker onto a lip that has stopped it, if there is a way on from there.
-    #[inline(never)]
-    fn steps_over(&mut self, left: Vec2, piece: &Piece) -> bool {
-        let lift = self.up * LIP_PX;
-        let ahead = left.normalize_or_zero() * 2.0 * LIP_PX;
-        let raised = self.body.form.at(self.pos + lift);
-        let is_passable = |hit: Option<(Toi, &Piece)>| hit.is_none_or(|(toi, piece)| self.is_floor(toi.normal, piece));
-        let steps = piece.mover().is_none()
-            && ahead != Vec2::ZERO
-            && is_passable(raised.sweep(ahead, &piece.placed, self.slop).hit().map(|toi| (toi, piece)))
-            && is_passable(self.cast(self.pos + lift, ahead, Leg::Later).as_ref().map(|(toi, piece)| (*toi, piece)))
-            && self.cast(self.pos, lift, Leg::Later).is_none();
-        if steps {
-            self.pos += lift;
+    #[inline]
+    fn note_bump(&mut self, normal: Vec2, piece: &Piece) {
+        let is_ceiling = normal.dot(self.up) < -CEILING_COS;
+        self.has_ceiling |= is_ceiling;
+        // A ceiling that slopes down to stop a walker is its wall too.
+        if !is_ceiling || self.footing.is_some() || self.body.is_guided {
+            self.wall.get_or_insert((piece.row, normal));
         }
-        steps
     }
 
     /// Keeps a walker on a floor that falls away, over a crest or down a slope.
     #[inline]
     fn follow_floor(&mut self, moved: Vec2, touches: &mut Touches) {
-        let steepest = (1.0 - self.body.floor_cos * self.body.floor_cos).sqrt() / self.body.floor_cos;
+        let Gait { floor_cos, snap_px, .. } = self.body.gait;
+        let steepest = (1.0 - floor_cos * floor_cos).sqrt() / floor_cos;
         let descent = moved.dot(self.up.perp()).abs() * steepest.min(MAX_DESCENT) + moved.dot(self.up).max(0.0);
         // The floor is nearly always right there, and the short cast stays within what was gathered.
-        let found = [LIP_PX, LIP_PX + descent.min(MAX_GATHERED_PX)]
+        let found = [LIP_PX, (LIP_PX + descent.min(MAX_GATHERED_PX)).max(snap_px + self.slop)]
             .into_iter()
             .find_map(|reach| Some((reach, self.cast(self.pos, -self.up * reach, Leg::Later)?)));
         match found.filter(|(_, (toi, piece))| self.is_floor(toi.normal, piece)) {
@@ -253,7 +274,12 @@ impl<'a, 's> Slide<'a, 's> {
                 self.stand_on(toi.normal, &piece);
                 self.touch(touches, &piece, toi.normal, 1.0);
             }
-            None => (self.footing, self.vel_px_s) = (None, self.level(self.vel_px_s)),
+            None => {
+                (self.footing, self.vel_px_s) = (None, self.level(self.vel_px_s));
+                if found.is_some_and(|(_, (toi, _))| !self.roll_off_step(toi.normal)) {
+                    self.stand_if_wedged();
+                }
+            }
         }
     }
 }

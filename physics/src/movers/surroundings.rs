@@ -91,6 +91,8 @@ impl<'a, 's> Surroundings<'a, 's> {
 pub(super) fn blockers(body: &Collider) -> Roles {
     match (body.is_sensor, body.is_projectile()) {
         (false, false) => Roles::OBSTACLE | Roles::MOVER,
+        (false, true) if body.has_hitbox => Roles::OBSTACLE | Roles::RIGID,
+        (false, true) if body.is_guided => Roles::OBSTACLE | Roles::MOVER,
         (false, true) => Roles::SOLID,
         (true, true) => Roles::OBSTACLE,
         (true, false) => Roles::empty(),
@@ -110,7 +112,7 @@ fn search<'a>(
         return;
     }
     scene.visit(corridor, body.filter.wants(roles), |corridor, piece| {
-        let is_open = piece.is_sensor || (body.drop_ticks > 0 && piece.is_one_way());
+        let is_open = piece.is_sensor || body.drops_through(piece);
         if piece.row == row || is_open || !body.filter.allows(piece.filter) {
             return;
         }

@@ -1,95 +1,144 @@
-//! `.controls()` and `.externalVelocity()`.
+//! `.controls()`: its options, and the attributes that it reads and writes.
 
-use sente_kernel::input::Scheme;
-use sente_kernel::{Row, Vec2, error};
-use sente_physics::controls::{Action, Controls, DEFAULT_JUMP_PX_S, KeyNames, Shove};
+use sente_action::controller::{Bindings, DEFAULT_JUMP_PX_S, Inheritance, Mode, Tuning};
+use sente_kernel::input::{N_PADS, Player, Scheme};
+use sente_kernel::{Row, error};
 
 use super::bodies::read;
-use super::motion::announce_jump;
 use super::senses::slope;
-use crate::bridge::{Atom, Call, Result, Value, atom};
-use crate::host::{Api, Attribute, Event, Host, Moment, coordinate, coordinate_or, describe, text};
+use crate::api::behaviours::options::{Given, for_options};
+use crate::bridge::{Call, Result, Value, atom};
+use crate::host::{Api, Attribute, Host, Moment, coordinate_or, text};
 
 const DEFAULT_JUMP_CUT: f32 = 0.35;
+/// Steps, snaps and nudges are jumps in position, and larger ones would pass for teleports.
+const MAX_NUDGE_PX: f32 = 256.0;
+const SCHEMES: [(&str, Scheme); 3] = [("wasd", Scheme::Wasd), ("arrows", Scheme::Arrows), ("both", Scheme::Both)];
+const MODES: [(&str, Mode); 2] = [("platform", Mode::Platform), ("topdown", Mode::TopDown)];
+
+/// None takes the controls away.
+type Controls = Option<(Tuning, Option<Bindings>)>;
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
-    api.methods(&[("controls", controls), ("externalVelocity", external_velocity)])?;
+    api.methods(&[("controls", controls)])?;
     let set =
         |host: &mut Host, row, value: &Value| controls_from(host, value).and_then(|controls| set(host, row, controls));
     api.attribute("controls", Attribute { get: None, set });
-    api.at(Moment::BeforeTickJobs, read_jump_forces);
-    api.at(Moment::AfterTickJobs, report);
-    Ok(())
+    api.at(Moment::BeforeTickJobs, |host| for_players(host, read_jump_force));
+    api.at(Moment::AfterTickJobs, |host| for_players(host, write_ground));
+    super::steering::install(api)
 }
 
-fn key_names(host: &mut Host, options: &Value, key: Atom, default: &[&str]) -> Result<KeyNames> {
-    let names = host.get(options, key)?;
-    if !names.is_truthy() {
-        return Ok(default.iter().filter(|_| names.is_undefined()).map(|&name| name.into()).collect());
-    }
-    // This warns of a name that is not known.
-    host.keys(&names)?;
-    let names = if names.is_array() { host.items(&names)? } else { vec![names] };
-    names.iter().map(|name| Ok(text(name, "a key or action")?.to_string())).collect()
+/// The options whose defaults depend on others.
+#[derive(Default)]
+struct Loose {
+    jump: Option<Vec<String>>,
+    up: Option<Vec<String>>,
+    air_accel_px_s2: Option<f32>,
+    snap_px: Option<f32>,
+    fall_scale: Option<f32>,
+    never_drops: bool,
+    is_deaf: bool,
+    has_no_pad: bool,
 }
 
-/// None, for null or false, takes the controls away.
-fn controls_from(host: &mut Host, given: &Value) -> Result<Option<Controls>> {
+fn controls_from(host: &mut Host, given: &Value) -> Result<Controls> {
     if !given.is_truthy_or(true) {
         return Ok(None);
     }
-    let options = if given.is_object() { given } else { &Value::NULL };
-    let axis = if given.is_string() { given.clone() } else { host.get(options, atom!("axis"))? };
-    let mut amount =
-        |name: &str, default: f32| match coordinate_or(&host.get_by(options, Value::string(name)?)?, name, default)? {
-            ..0.0 => Err(crate::bridge::Throw::from(error!(BadNumber, "{name} cannot be negative"))),
-            amount => Ok(amount),
-        };
-    let accel_px_s2 = amount("accel", 0.0)?;
-    let mut controls = Controls {
-        scheme: if axis.is_nullish() { Scheme::Both } else { scheme_from(&axis)? },
-        jump_px_s: Some(amount("jumpForce", f32::NAN)?).filter(|speed| !speed.is_nan()),
-        coyote_ms: amount("coyote", 0.0)?,
-        jump_buffer_ms: amount("jumpBuffer", 0.0)?,
-        drop_ms: Some(amount("dropTime", 250.0)?),
-        accel_px_s2,
-        decel_px_s2: amount("decel", 0.0)?,
-        air_accel_px_s2: amount("airAccel", accel_px_s2)?,
-        max_slope_deg: amount("maxSlope", 90.0)?,
-        ..Controls::default()
-    };
-    let (air_jumps, cut) = (host.get(options, atom!("airJump"))?, host.get(options, atom!("jumpCut"))?);
-    controls.n_air_jumps = air_jumps
-        .as_bool()
-        .map_or_else(|| coordinate_or(&air_jumps, "airJump", 0.0).map(|n| n as u32), |is_on| Ok(is_on.into()))?;
-    controls.jump_cut = match cut.as_bool() {
-        _ if !cut.is_truthy() => 1.0,
-        Some(_) => DEFAULT_JUMP_CUT,
-        None => coordinate(&cut, "jumpCut")?.clamp(0.0, 1.0),
-    };
-    if !host.get(options, atom!("dropThrough"))?.is_truthy_or(true) {
-        controls.drop_ms = None;
+    let (mut tuning, mut loose) = (Tuning::default(), Loose::default());
+    let mut bindings = Bindings { scheme: Scheme::Both, player: Player::Any, jump: vec![], fire: vec![], drop: vec![] };
+    tuning.set_max_slope(90.0);
+    if given.is_string() {
+        bindings.scheme = Given { name: "axis", value: given }.choice(&SCHEMES)?;
+    } else {
+        for_options(host, given, "controls", |host, given| {
+            Ok(read_tuning(&given, &mut tuning, &mut loose)? || read_binding(host, &given, &mut bindings, &mut loose)?)
+        })?;
     }
-    controls.jump =
-        [key_names(host, options, atom!("jump"), &["space"])?, key_names(host, options, atom!("up"), &["w"])?].concat();
-    controls.fire = key_names(host, options, atom!("fire"), &[])?;
-    controls.drop = key_names(host, options, atom!("drop"), &[])?;
-    Ok(Some(controls))
+    tuning.air_accel_px_s2 = loose.air_accel_px_s2.unwrap_or(tuning.accel_px_s2);
+    tuning.gait.snap_px = loose.snap_px.unwrap_or(tuning.gait.step_px);
+    tuning.gait.gravity_scales[1] = loose.fall_scale.unwrap_or(tuning.gait.gravity_scales[0]);
+    if loose.never_drops {
+        tuning.drop_ticks = 0;
+    }
+    if loose.has_no_pad {
+        bindings.player = Player::NoPad;
+    }
+    let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>();
+    bindings.jump = loose.jump.unwrap_or_else(|| names(&["space", "gamepad.a", "jump"]));
+    bindings.jump.extend(loose.up.unwrap_or_else(|| names(&["w"])));
+    Ok(Some((tuning, (!loose.is_deaf).then_some(bindings))))
 }
 
-fn scheme_from(axis: &Value) -> Result<Scheme> {
-    match axis.as_text().as_deref() {
-        Some("wasd") => Ok(Scheme::Wasd),
-        Some("arrows") => Ok(Scheme::Arrows),
-        Some("both") => Ok(Scheme::Both),
-        _ => Err(error!(BadArgument, "the keys are 'wasd', 'arrows' or 'both', not {}", describe(axis)).into()),
+fn read_tuning(given: &Given, tuning: &mut Tuning, loose: &mut Loose) -> Result<bool> {
+    let nudge_px = || match given.amount()? {
+        px @ ..=MAX_NUDGE_PX => Ok(px),
+        px => Err(crate::bridge::Throw::from(error!(Limit, "{} is at most {MAX_NUDGE_PX}, not {px}", given.name))),
+    };
+    match given.name {
+        "mode" => tuning.mode = given.choice(&MODES)?,
+        "accel" => tuning.accel_px_s2 = given.amount()?,
+        "decel" => tuning.decel_px_s2 = given.amount()?,
+        "airAccel" => loose.air_accel_px_s2 = given.some_amount()?,
+        "flip" => tuning.flips = given.is_on(),
+        "maxSlope" => tuning.set_max_slope(given.some_amount()?.unwrap_or(90.0)),
+        "stepHeight" => tuning.gait.step_px = nudge_px()?,
+        "snap" => loose.snap_px = Some(nudge_px()?),
+        "cornerCorrection" => tuning.gait.corner_px = nudge_px()?,
+        "gravityScale" => tuning.gait.gravity_scales[0] = given.some_amount()?.unwrap_or(1.0),
+        "fallGravityScale" => loose.fall_scale = given.some_amount()?,
+        "maxFall" => tuning.gait.max_fall_px_s = given.limit()?,
+        "inheritVelocity" if given.value.is_string() => {
+            tuning.inheritance = given.choice(&[("up", Inheritance::Upward)])?
+        }
+        "inheritVelocity" => tuning.inheritance = if given.is_on() { Inheritance::All } else { Inheritance::Nothing },
+        "jumpForce" => tuning.jump_px_s = given.some_amount()?,
+        "coyote" => tuning.coyote_ticks = given.ticks()?,
+        "jumpBuffer" => tuning.buffer_ticks = given.ticks()?,
+        "airJump" => tuning.n_air_jumps = given.count()?,
+        "jumpCut" if !given.is_on() => tuning.jump_cut = 1.0,
+        "jumpCut" if given.value.as_bool().is_some() => tuning.jump_cut = DEFAULT_JUMP_CUT,
+        "jumpCut" => tuning.jump_cut = given.number()?.clamp(0.0, 1.0),
+        "dropThrough" => loose.never_drops = !given.is_on(),
+        "dropTime" => tuning.drop_ticks = given.ticks()?,
+        _ => return Ok(false),
     }
+    Ok(true)
 }
 
-fn set(host: &mut Host, row: Row, controls: Option<Controls>) -> Result<()> {
-    let (physics, nodes) = (&mut host.world.physics, &mut host.world.core.nodes);
-    if nodes.slots.is_live(row) {
-        physics.controllers.set(&mut physics.colliders, nodes, row, controls);
+fn read_binding(host: &mut Host, given: &Given, bindings: &mut Bindings, loose: &mut Loose) -> Result<bool> {
+    match given.name {
+        "axis" | "player" if given.value.is_nullish() => {}
+        "axis" => bindings.scheme = given.choice(&SCHEMES)?,
+        "player" => match given.amount()? {
+            slot if slot.fract() == 0.0 && slot < N_PADS as f32 => bindings.player = Player::Pad(slot as u8),
+            slot => return Err(error!(BadNumber, "player is a slot from 0 to {}, not {slot}", N_PADS - 1).into()),
+        },
+        "input" => loose.is_deaf = !given.is_on(),
+        "gamepad" => loose.has_no_pad = !given.is_on(),
+        "jump" => loose.jump = Some(names_from(host, given.value)?),
+        "up" => loose.up = Some(names_from(host, given.value)?),
+        "fire" => bindings.fire = names_from(host, given.value)?,
+        "drop" => bindings.drop = names_from(host, given.value)?,
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
+fn names_from(host: &mut Host, names: &Value) -> Result<Vec<String>> {
+    if !names.is_truthy() {
+        return Ok(Vec::new());
+    }
+    host.check_input_names(names)?;
+    let names = if names.is_array() { host.items(names)? } else { vec![names.clone()] };
+    names.iter().map(|name| Ok(text(name, "a key or action")?.to_string())).collect()
+}
+
+fn set(host: &mut Host, row: Row, controls: Controls) -> Result<()> {
+    let world = &mut host.world;
+    if world.core.nodes.slots.is_live(row) {
+        world.action.controllers.set(&mut world.physics.colliders, &mut world.core.nodes, row, controls);
     }
     Ok(())
 }
@@ -99,58 +148,27 @@ fn controls(host: &mut Host, call: &Call) -> Result {
     host.write_each(call, |host, row| set(host, row, controls.clone()))
 }
 
-fn external_velocity(host: &mut Host, call: &Call) -> Result {
-    if call.args.is_empty() {
-        let shove = host.read_first(call, |host, row| host.world.physics.controllers.shoves.get(row).copied())?;
-        let Some(Shove { vel_px_s, duration_ms, left_ms }) = shove else { return Ok(Value::NULL) };
-        let fields =
-            [(atom!("x"), vel_px_s.x), (atom!("y"), vel_px_s.y), (atom!("ms"), duration_ms), (atom!("left"), left_ms)];
-        return Value::object(fields.map(|(key, number)| (key, number.into())));
-    }
-    let vel_px_s = Vec2::new(coordinate(&call[0], "vx")?, coordinate_or(&call[1], "vy", 0.0)?);
-    let duration_ms = coordinate_or(&call[2], "the time", 120.0)?;
-    host.write_each(call, |host, row| {
-        let shoves = &mut host.world.physics.controllers.shoves;
-        shoves.remove(row);
-        if duration_ms > 0.0 {
-            shoves.insert(row, Shove { vel_px_s, duration_ms, left_ms: duration_ms });
-        }
-        Ok(())
-    })
-}
-
-/// Script may add or remove controllers meanwhile.
-fn for_controlled(host: &mut Host, visit: fn(&mut Host, Row) -> Result<()>) -> Result<()> {
-    for index in 0..host.world.physics.controllers.table.len() {
-        if let Some(&row) = host.world.physics.controllers.table.rows().get(index) {
+/// Script may add or remove players meanwhile.
+fn for_players(host: &mut Host, visit: fn(&mut Host, Row) -> Result<()>) -> Result<()> {
+    for index in 0..host.world.action.controllers.players().len() {
+        if let Some(&row) = host.world.action.controllers.players().get(index) {
             visit(host, row)?;
         }
     }
     Ok(())
 }
 
-fn read_jump_forces(host: &mut Host) -> Result<()> {
-    for_controlled(host, |host, row| {
-        let attrs = host.objects.of(row).attrs.clone();
-        let speed_px_s = coordinate_or(&host.get(&attrs, atom!("jumpForce"))?, "jumpForce", DEFAULT_JUMP_PX_S)?;
-        if let Some(controller) = host.world.physics.controllers.table.get_mut(row) {
-            controller.node_jump_px_s = speed_px_s;
-        }
-        Ok(())
-    })
-}
-
-fn report(host: &mut Host) -> Result<()> {
-    for_controlled(host, |host, row| {
-        let (attrs, normal) = (host.attrs(row)?, read(host, row, |body| body.footing().map(|footing| footing.normal)));
-        attrs.define(atom!("on_ground"), normal.is_some().into())?;
-        attrs.define(atom!("on_slope"), normal.map_or(0.0, slope).into())
-    })?;
-    for index in 0..host.world.physics.controllers.actions.len() {
-        match host.world.physics.controllers.actions[index] {
-            (row, Action::Jump { speed_px_s }) => announce_jump(host, row, speed_px_s)?,
-            (row, Action::Fire) => host.emit(Event::on(row, "fire"), |_| Value::object([]))?,
-        }
+pub(crate) fn read_jump_force(host: &mut Host, row: Row) -> Result<()> {
+    let attrs = host.objects.of(row).attrs.clone();
+    let speed_px_s = coordinate_or(&host.get(&attrs, atom!("jumpForce"))?, "jumpForce", DEFAULT_JUMP_PX_S)?;
+    if let Some(controller) = host.world.action.controllers.get_mut(row) {
+        controller.node_jump_px_s = Some(speed_px_s);
     }
     Ok(())
+}
+
+fn write_ground(host: &mut Host, row: Row) -> Result<()> {
+    let (attrs, normal) = (host.attrs(row)?, read(host, row, |body| body.footing().map(|footing| footing.normal)));
+    attrs.define(atom!("on_ground"), normal.is_some().into())?;
+    attrs.define(atom!("on_slope"), normal.map_or(0.0, slope).into())
 }
