@@ -161,6 +161,17 @@ export function start(step, setting, index = 0) {
   return typeof given === 'number' ? delay(given, setting) : flowOf(given);
 }
 
+/** A step that throws is a failed one. @param {unknown} step @param {Setting} setting @param {number} [index] */
+function started(step, setting, index) {
+  try {
+    return start(step, setting, index);
+  } catch (error) {
+    const flow = new Sequence();
+    flow.end('failed', error);
+    return flow;
+  }
+}
+
 /**
  * Runs a generator, which waits for each step that it yields. A loop, so that instant steps take no stack.
  * @param {Sequence} flow
@@ -179,7 +190,7 @@ export function drive(flow, routine, setting) {
         const resume = state === 'done' ? routine.next : routine.throw;
         const { done, value } = internal.callIn(setting.scopeId, resume, routine, result);
         if (done) return void flow.end('done', value);
-        awaited = start(value, setting);
+        awaited = started(value, setting);
         roots.delete(awaited);
         state = 'pending';
         awaited.whenEnded((ended, gave) => {
@@ -215,7 +226,8 @@ export function together(flow, steps, setting, need) {
       if (step instanceof Sequence) step.cancel();
       return;
     }
-    const branch = new Sequence().attempt(() => start(step, setting, index));
+    const branch = started(step, setting, index);
+    roots.delete(branch);
     branch.whenEnded((state, result) => {
       results[index] = result;
       if (state !== 'done' || need === 'first') flow.end(state, result);

@@ -30,6 +30,17 @@ test('a lock ends with its scope, and holds end one by one', async () => {
   equal(await ticksIn(40), 40);
 });
 
+test('the press that ends a pause does not reach the game', async () => {
+  let nPresses = 0;
+  const lock = $.time.lock();
+  $.time.onTick(() => $.input.pressed('space') && lock.cancel(), { clock: 'ui' });
+  $.time.onTick(() => $.input.pressed('space') && nPresses++);
+  await frames(2);
+  $.test.key('space');
+  await ticks(3);
+  equal(nPresses, 0);
+});
+
 test('each clock stops for its own reasons', async () => {
   const counts = { simulation: 0, presentation: 0, ui: 0 };
   for (const clock of Object.keys(counts)) $.time.onTick(() => counts[clock]++, { clock });

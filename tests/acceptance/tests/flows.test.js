@@ -256,16 +256,16 @@ test('bad pattern data is refused with its place, and text is never run', async 
 test('a trace shows an attack, its contact, the damage, the death and the transition', async () => {
   $.scene.add('won', () => {});
   const hero = $('<player>', { id: 'hero', team: 1 }).gravity(false);
-  const enemy = $('<enemy>', { id: 'enemy', x: 40 }).gravity(false).hurtbox('body', { contacts: true });
-  hero.hitbox('sword', { shape: 'box', x: 30, damage: 30, enabled: false, contacts: true });
+  const enemy = $('<enemy>', { id: 'enemy', x: 40 }).gravity(false).hurtbox('body', {});
+  hero.hitbox('sword', { shape: 'box', x: 30, damage: 30, enabled: false });
   enemy.on('death', () => $.scene.load('won', { ms: 0 }));
   const events = [{ at: 50, name: 'swing', window: 'sword', windowPhase: 'open' }];
   $.anim.clip('slash', { duration: 200, tracks: [], events });
-  $.trace.start({ only: ['swing', 'collide', 'hit', 'death', 'scene:enter'] });
+  $.trace.start({ only: ['attack:start', 'attack:hit', 'hit', 'death', 'scene:enter'] });
   hero.playClip('slash');
   await until(() => $.scene.current() === 'won');
   const chain = $.trace.list();
-  equal([...new Set(chain.map(({ name }) => name))], ['swing', 'collide', 'hit', 'death', 'scene:enter']);
+  equal([...new Set(chain.map(({ name }) => name))], ['attack:start', 'attack:hit', 'hit', 'death', 'scene:enter']);
   const { node, source, data } = chain.find(({ name }) => name === 'hit');
   equal([node, source, data.damage], ['#enemy', '#hero', 30]);
 });

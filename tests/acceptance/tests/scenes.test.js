@@ -236,6 +236,7 @@ test('loading steps report their progress', async () => {
 test('a scope owns what its callbacks make later, and refuses more once closed', async () => {
   const seen = [];
   const outsider = $('<rect>');
+  await ticks(1);
   const before = $.diag.counts();
   const scope = $.scope();
   scope.run(async () => {
