@@ -4,6 +4,8 @@ import { callable, failure, finite, internal } from './internal.js';
 import { GAME, OwningScope } from './scope.js';
 import { drive, NEXT_STEP_MS, Sequence, start, together } from './sequence.js';
 
+/** @import { Routine } from './sequence.js' */
+
 const TRANSITIONS = ['none', 'fade', 'wipe', 'checker'];
 const HOOKS = /** @type {const} */ (['prepare', 'enter', 'exit', 'update', 'render']);
 /** Switching goes on in a pause, and belongs to no scene. @type {import('./sequence.js').Setting} */
@@ -89,7 +91,7 @@ function* work(steps) {
   }
 }
 
-/** @param {Visit} next @param {LoadOptions & AsyncLoadOptions} options */
+/** @param {Visit} next @param {AsyncLoadOptions} options @returns {Routine} */
 function* prepare(next, { steps = [], data }) {
   const inside = { scopeId: next.scope.scopeId, clock: SWITCHING.clock };
   if (steps.length > 0) yield () => $.task.each(() => work(steps), { scope: next.scope });
@@ -99,7 +101,7 @@ function* prepare(next, { steps = [], data }) {
   return typeof prepared?.then === 'function' ? yield start(prepared, inside) : prepared;
 }
 
-/** @param {Visit} next @param {LoadOptions & AsyncLoadOptions} options @param {() => void} onCommit */
+/** @param {Visit} next @param {AsyncLoadOptions} options @param {() => void} onCommit @returns {Routine} */
 function* change(next, options, onCommit) {
   const { transition = defaults.transition } = options;
   const ms = transition === 'none' ? 0 : Math.max(0, options.ms ?? defaults.ms);
@@ -134,7 +136,7 @@ function checkTransition(transition, ms) {
 /**
  * Gives whether the scene was entered.
  * @param {string} name
- * @param {LoadOptions & AsyncLoadOptions} options
+ * @param {AsyncLoadOptions} options
  * @returns {Promise<boolean>}
  */
 function request(name, options = {}) {
@@ -169,6 +171,7 @@ function request(name, options = {}) {
 $.scene = {
   add(name, scene) {
     if (typeof name !== 'string') throw failure('E_BAD_ARGUMENT', `add: the name is ${internal.inspect(name)}`);
+    /** @type {Scene} */
     const hooks = typeof scene === 'function' ? { enter: scene } : scene;
     if (hooks === null || typeof hooks !== 'object') {
       throw failure('E_BAD_ARGUMENT', `add: a scene is an object or a function, not ${internal.inspect(scene)}`);

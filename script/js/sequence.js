@@ -93,7 +93,7 @@ export class Sequence {
     return this.then(undefined, onFailure);
   }
 
-  /** @type {Flow['finally']} */
+  /** @param {(state: Flow['state']) => unknown} onEnd @returns {this} */
   finally(onEnd) {
     callable(onEnd);
     const scopeId = internal.scope();

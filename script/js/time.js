@@ -17,18 +17,17 @@ class TimerHandle {
   }
 }
 
-/** @param {() => number} take Gives the id of a hold or lock. @param {Scoped | null} options @returns {Cancellable} */
+/** @param {() => number} take Gives the id of a hold or lock. @param {Scoped | null} options */
 function token(take, options) {
   const release = () => internal.releaseHold(id);
   // One that ends by itself needs an owner only if the game names one.
   const disown = options === null ? undefined : own(release, options);
   const id = take();
-  return {
-    cancel() {
-      disown?.();
-      release();
-    },
+  const cancel = () => {
+    disown?.();
+    release();
   };
+  return { cancel, release: cancel };
 }
 
 /** @param {number} factor @param {number} ms @param {Scoped} [options] */

@@ -42,10 +42,10 @@ interface Scene {
   [field: string]: any;
 }
 
-type Transition = 'none' | 'fade' | 'wipe' | 'checker';
+type SceneTransition = 'none' | 'fade' | 'wipe' | 'checker';
 
 interface LoadOptions {
-  transition?: Transition;
+  transition?: SceneTransition;
   /** The real time of each half of the transition. */
   ms?: number;
   /** Goes to `prepare`, or to `enter` if there is none. */
@@ -85,7 +85,7 @@ interface Scenes {
   pop(options?: LoadOptions): Scenes;
   stack(): string[];
   /** Sets the defaults, which are `'fade'` and 300 ms. */
-  transition(transition?: Transition, ms?: number): this;
+  transition(transition?: SceneTransition, ms?: number): this;
   /** From a request until its transition ends. */
   busy(): boolean;
   /** The share of the loading steps that is done. */

@@ -69,8 +69,8 @@ interface Time {
   toggle(): this;
   /** By `pause` or by a lock. */
   isPaused(): boolean;
-  /** Pauses until this token is cancelled or its scope closes. `resume` does not end it. */
-  lock(options?: Scoped & { presentation?: boolean }): Cancellable;
+  /** Pauses until this token is released or its scope closes. `resume` does not end it. */
+  lock(options?: Scoped & { presentation?: boolean }): Cancellable & { release(): void };
   /** From 0 to 100. Ticks come more or less often, and keep their length. */
   scale(): number;
   scale(factor: number): this;

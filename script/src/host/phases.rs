@@ -151,9 +151,14 @@ impl Host {
         self.free_removed_nodes();
     }
 
+    fn is_paused(&self) -> bool {
+        self.world.core.clock.is_paused() || self.world.core.clock.scale == 0.0
+    }
+
     /// Script on the beat sees what it would on a tick, and nothing of the frame.
     pub fn begin_beat(&mut self) {
         self.reader = Reader::Tick;
+        self.was_paused = self.is_paused();
         for domain in [Domain::Presentation, Domain::Ui] {
             if self.world.core.clock.runs(domain) {
                 self.fire_timers(domain);
@@ -172,9 +177,9 @@ impl Host {
             let (timers, nodes) = core.timers_of(domain);
             timers.sweep(&nodes.slots, |callback| self.callbacks.release(callback));
         }
-        if core.clock.is_paused() || core.clock.scale == 0.0 {
-            // A press in a pause menu is not meant for the game. One during a hit-stop is, and is kept.
-            core.input.consume(Reader::Tick);
+        if self.was_paused || self.is_paused() {
+            // A press in a pause, even the one that ends it, is not meant for the game. One in a hit-stop is, and is kept.
+            self.world.core.input.consume(Reader::Tick);
             self.free_removed_nodes();
         }
     }
