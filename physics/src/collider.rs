@@ -5,9 +5,10 @@ use sente_kernel::{Aabb, Rotation, Row};
 use serde::{Deserialize, Serialize};
 
 use crate::broad::{Roles, Traits};
+use crate::gait::{Bumps, DroppedFloor, Gait};
 use crate::geometry::{Form, Placed, Shape};
 
-const PX_PER_M: f32 = 32.0;
+pub(crate) const PX_PER_M: f32 = 32.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -58,6 +59,8 @@ pub struct Footing {
     pub normal: Vec2,
     pub(crate) friction: f32,
     pub is_one_way: bool,
+    /// The floor goes on at least from the first x to the second.
+    pub(crate) span_x: [f32; 2],
 }
 
 /// A node that has no body has one of these too, once it has a filter or a hitbox or takes part in a zone.
@@ -72,6 +75,8 @@ pub struct Collider {
     pub one_way: Option<Vec2>,
     pub is_sensor: bool,
     pub is_bullet: bool,
+    /// A crate rather than a character: as a dynamic body it is rigid, unless it is controlled or a bullet.
+    pub is_prop: bool,
     pub is_weightless: bool,
     pub can_spin: bool,
     pub never_sleeps: bool,
@@ -87,11 +92,26 @@ pub struct Collider {
     pub restitution: f32,
     pub spin_rad_s: f32,
     pub drop_ticks: u32,
+    pub gait: Gait,
+    /// It never sleeps, is no projectile, and its landings are reported.
+    pub is_controlled: bool,
+    /// A projectile whose strikes are reported, and which flies through other projectiles.
+    pub is_guided: bool,
 
     pub(crate) uid: u64,
-    pub(crate) is_controlled: bool,
-    /// The cosine of the steepest slope that is a floor.
-    pub(crate) floor_cos: f32,
+    /// With a hit box that deals hits, a projectile passes through movers.
+    pub(crate) has_hitbox: bool,
+    /// The solid area that this stands for, if it is not in the table.
+    #[serde(skip)]
+    pub(crate) area: crate::areas::AreaId,
+    /// The kind that it gets back when it is enabled.
+    pub(crate) shelved_kind: Option<BodyKind>,
+    /// Whether the solver moves it. See [`Colliders::classify`](crate::Colliders::classify).
+    pub(crate) is_rigid: bool,
+    pub(crate) n_joints: u32,
+    pub(crate) is_hovering: bool,
+    pub(crate) dropped_floor: Option<DroppedFloor>,
+    pub(crate) bumps: Bumps,
     pub(crate) vel_px_s: Vec2,
     /// Friction waits this long after the game sets the velocity, so a steered body goes exactly as fast as it is told.
     pub(crate) steered_ticks: u8,
@@ -135,12 +155,30 @@ impl Collider {
     pub(crate) const DEFAULT_FLOOR_COS: f32 = 0.6427;
 
     pub(crate) fn new(uid: u64, shape: Shape) -> Self {
-        let (friction, floor_cos) = (Self::DEFAULT_FRICTION, Self::DEFAULT_FLOOR_COS);
-        Self { uid, shape, density: 1.0, friction, floor_cos, ..Self::default() }
+        Self { uid, shape, density: 1.0, friction: Self::DEFAULT_FRICTION, ..Self::default() }
     }
 
+    /// None while it is disabled.
     pub fn kind(&self) -> Option<BodyKind> {
         self.kind
+    }
+
+    /// What the game asked for, enabled or not.
+    pub fn declared_kind(&self) -> Option<BodyKind> {
+        self.kind.or(self.shelved_kind)
+    }
+
+    #[inline]
+    pub fn is_rigid(&self) -> bool {
+        self.is_rigid
+    }
+
+    /// A sensor touches nothing, so only a joint makes it need the solver.
+    #[inline]
+    pub(crate) fn needs_solver(&self) -> bool {
+        let is_loose = self.is_prop && !self.is_controlled && !self.is_bullet;
+        let tumbles = is_loose || self.can_spin || self.restitution > 0.0;
+        self.is_dynamic() && (self.n_joints > 0 || (tumbles && !self.is_sensor))
     }
 
     #[inline]
@@ -166,7 +204,7 @@ impl Collider {
     /// A projectile stops at what it hits, and is in the way of nothing but other projectiles.
     #[inline]
     pub(crate) fn is_projectile(&self) -> bool {
-        self.is_bullet && self.is_dynamic() && !self.is_controlled
+        self.is_bullet && self.is_dynamic() && !self.is_controlled && !self.is_rigid
     }
 
     #[inline]
@@ -209,7 +247,8 @@ impl Collider {
             None => Roles::empty(),
             Some(_) if self.is_sensor => Roles::SENSOR,
             Some(BodyKind::Dynamic) if self.is_projectile() => Roles::PROJECTILE,
-            Some(BodyKind::Dynamic) => Roles::MOVER,
+            Some(BodyKind::Dynamic) if self.is_rigid => Roles::RIGID,
+            Some(BodyKind::Dynamic) => Roles::WALKER,
             Some(_) => Roles::OBSTACLE,
         };
         if self.is_zone { body | Roles::ZONE } else { body }

@@ -17,7 +17,7 @@ use crate::{BodyKind, Collider};
 
 /// Keeps a position or a velocity within what the kernel allows.
 #[inline]
-pub(crate) fn limited(v: Vec2) -> Vec2 {
+pub fn limited(v: Vec2) -> Vec2 {
     v.max(Vec2::splat(-MAX_MAGNITUDE as f32)).min(Vec2::splat(MAX_MAGNITUDE as f32))
 }
 
@@ -26,6 +26,9 @@ pub struct Colliders {
     pub(crate) table: Table,
     pub(crate) n_bodies: usize,
     pub(crate) n_asleep: usize,
+    pub(crate) n_rigid: usize,
+    /// Their bodies and tiles are out of the world.
+    pub(crate) disabled: RowSet,
     /// Where something solid has gone from or come to. The next tick wakes the sleepers there.
     pub(crate) disturbed: Vec<Aabb>,
     #[serde(skip)]
@@ -35,6 +38,8 @@ pub struct Colliders {
     pub(crate) driven: RowSet,
     #[serde(skip)]
     pub(crate) broad: Broad,
+    #[serde(skip)]
+    pub(crate) attached: crate::areas::Attached,
     #[serde(skip)]
     has_caches: bool,
 }
@@ -67,16 +72,50 @@ impl Colliders {
 
     /// Gives a live node a body, changes its kind, or takes it away. Its shape, filter and velocity stay.
     pub fn set_kind(&mut self, nodes: &mut Nodes, row: Row, kind: Option<BodyKind>) {
+        let is_disabled = self.disabled.contains(row);
         let collider = self.edit(nodes, row);
+        collider.shelved_kind = kind.filter(|_| is_disabled);
+        if kind == Some(BodyKind::Dynamic) {
+            nodes.transforms.set_follows(&nodes.tree, row, false);
+        }
+        self.replace_kind(row, kind.filter(|_| !is_disabled));
+    }
+
+    fn replace_kind(&mut self, row: Row, kind: Option<BodyKind>) {
+        let Some(collider) = self.table.get_mut(row) else { return };
         let had_body = std::mem::replace(&mut collider.kind, kind).is_some();
         if matches!(kind, None | Some(BodyKind::Static)) {
             (collider.vel_px_s, collider.spin_rad_s) = (Vec2::ZERO, 0.0);
         }
         collider.footing = None;
         self.n_bodies = self.n_bodies + usize::from(kind.is_some()) - usize::from(had_body);
-        if kind == Some(BodyKind::Dynamic) {
-            nodes.transforms.set_follows(&nodes.tree, row, false);
+    }
+
+    /// Takes a node's body and tiles out of the world, or puts them back at rest. Their settings stay.
+    pub(crate) fn set_enabled(&mut self, row: Row, is_enabled: bool) {
+        if self.disabled.contains(row) != is_enabled {
+            return;
+        } else if is_enabled {
+            self.disabled.remove(row);
+        } else {
+            self.disabled.insert(row);
         }
+        let Some(collider) = self.table.get_mut(row) else { return };
+        let kind = collider.declared_kind();
+        collider.shelved_kind = kind.filter(|_| !is_enabled);
+        self.replace_kind(row, kind.filter(|_| is_enabled));
+        self.note_change(row);
+    }
+
+    /// Picks the mover or the solver for a body that was edited, and gives whether the solver has just got it.
+    #[inline]
+    pub(crate) fn classify(&mut self, row: Row) -> bool {
+        let Some(body) = self.table.get_mut(row).filter(|body| body.is_rigid != body.needs_solver()) else {
+            return false;
+        };
+        (body.is_rigid, body.footing) = (!body.is_rigid, None);
+        self.n_rigid = if body.is_rigid { self.n_rigid + 1 } else { self.n_rigid - 1 };
+        body.is_rigid
     }
 
     /// The unrotated box of hitbox × scale, which zones and `overlaps` test.
@@ -86,7 +125,9 @@ impl Colliders {
     }
 
     pub(crate) fn remove(&mut self, row: Row) {
+        self.disabled.remove(row);
         let Some(collider) = self.table.remove(row) else { return };
+        self.n_rigid -= usize::from(collider.is_rigid);
         self.n_asleep -= usize::from(collider.is_asleep);
         self.n_bodies -= usize::from(collider.kind.is_some());
         self.active.remove(row);
@@ -186,9 +227,17 @@ impl Colliders {
         collider.size = collider.hitbox.unwrap_or(node_size);
         collider.scaled_half = limited(collider.size * transforms.scale(row)).abs() * 0.5;
         collider.form.set(&collider.shape, collider.size, transforms.rotation(row));
+        self.note_change(row);
+    }
+
+    #[inline]
+    pub(crate) fn note_change(&mut self, row: Row) {
+        self.classify(row);
+        let Some(collider) = self.table.get_mut(row) else { return };
         self.n_asleep -= usize::from(collider.is_asleep);
         (collider.is_asleep, collider.is_frozen, collider.idle_ticks) = (false, false, 0);
         collider.is_changed = true;
+        self.attached.note_change(row);
         self.active.insert(row);
         self.driven.insert(row);
         list(&mut self.broad, row, collider);

@@ -5,17 +5,19 @@
 //! Invariant: results depend neither on the number of workers nor on the layout of any cache, so a restored world goes
 //! on exactly as the saved one would have.
 
+pub mod areas;
 mod batches;
 mod box_index;
 mod broad;
 mod collider;
 mod colliders;
 mod contacts;
-pub mod controls;
 mod feelers;
+mod gait;
 mod geometry;
 mod movers;
 mod queries;
+mod rigid;
 mod rows;
 mod scene;
 mod sensors;
@@ -32,13 +34,15 @@ use serde::{Deserialize, Serialize};
 
 pub use self::batches::{HIT_STRIDE, Probe};
 pub use self::collider::{BodyKind, Collider, Filter, Footing};
-pub use self::colliders::Colliders;
+pub use self::colliders::{Colliders, limited};
 pub use self::contacts::{Contact, Contacts, Phase};
-use self::controls::Controllers;
 pub use self::feelers::Feeler;
+pub use self::gait::{Arrival, Bumps, Gait};
 pub use self::geometry::{Form, MAX_POLYGON_POINTS, Shape};
 use self::movers::Movers;
 pub use self::queries::{Hit, Search};
+use self::rigid::Rigids;
+pub use self::rigid::{JointKind, JointOptions, MAX_RIGID_BODIES, Motor, Stats};
 pub use self::scene::Scene;
 use self::tiles::Tiles;
 pub use box_index::BoxIndex;
@@ -65,8 +69,9 @@ impl Gravity {
 pub struct Physics {
     gravity: Gravity,
     pub colliders: Colliders,
-    pub controllers: Controllers,
     pub contacts: Contacts,
+    rigids: Rigids,
+    pub areas: areas::Areas,
     #[serde(skip)]
     tiles: Tiles,
     #[serde(skip)]
@@ -80,10 +85,17 @@ impl Physics {
 
     /// Call at once when a node is removed or parked. The next contact pass ends its contacts.
     pub fn remove_node(&mut self, row: Row) {
+        self.remove_from_solver(row);
         self.colliders.remove(row);
-        self.controllers.table.remove(row);
-        self.controllers.shoves.remove(row);
+        self.areas.remove_node(row);
+        self.contacts.zones.rules.remove(row);
         self.contacts.removed.insert(row);
+    }
+
+    /// Takes a node's body, or a map's tiles, out of the world or puts them back at rest. Their settings stay, their
+    /// contacts end, and their joints wait.
+    pub fn set_enabled(&mut self, row: Row, is_enabled: bool) {
+        self.colliders.set_enabled(row, is_enabled);
     }
 
     pub fn gravity(&self) -> Gravity {
@@ -106,6 +118,7 @@ impl Physics {
     pub fn scene<'a>(&'a mut self, core: &'a mut Core, jobs: &Jobs) -> (Scene<'a>, &'a Nodes) {
         self.sync(&mut core.nodes, jobs);
         self.colliders.settle();
+        self.areas.sync(&mut self.colliders, &core.nodes.transforms);
         self.tiles.sync(&core.tilemaps, &core.nodes.transforms, &core.nodes.slots, &self.colliders);
         (Scene { colliders: &self.colliders, tiles: &self.tiles, maps: &core.tilemaps }, &core.nodes)
     }
@@ -136,16 +149,10 @@ impl Physics {
     }
 }
 
-/// Controls, then kinematic bodies and movers.
+/// Kinematic bodies and movers.
 pub fn add_mover_jobs<W: Has<Core> + Has<Physics> + 'static>(graph: &mut Graph<W>) {
-    job!(*graph, "controls", |_jobs,
-                              controllers: &mut Physics.controllers,
-                              colliders: &mut Physics.colliders,
-                              nodes: &mut Core.nodes,
-                              input: &Core.input| {
-        controllers.step(colliders, nodes, input);
-    });
-    job!(*graph, "plan movers", |jobs,
+    areas::add_solid_job(graph);
+    job!(*graph, "move platforms", |jobs,
                                  movers: &mut Physics.movers,
                                  colliders: &mut Physics.colliders,
                                  tiles: &mut Physics.tiles,
@@ -157,7 +164,27 @@ pub fn add_mover_jobs<W: Has<Core> + Has<Physics> + 'static>(graph: &mut Graph<W
                                  maps: &Core.tilemaps| {
         colliders.sync(transforms, tree, sizes, jobs);
         tiles.sync(maps, transforms, slots, colliders);
-        movers.plan(colliders, (tiles, maps), (transforms, tree), gravity.acting());
+        movers.prepare(colliders, (tiles, maps), (transforms, tree), gravity.acting());
+    });
+    job!(*graph, "rigid bodies", |_jobs,
+                                  rigids: &mut Physics.rigids,
+                                  colliders: &mut Physics.colliders,
+                                  contacts: &mut Physics.contacts,
+                                  tiles: &Physics.tiles,
+                                  gravity: &Physics.gravity,
+                                  transforms: &mut Core.nodes.transforms,
+                                  tree: &Core.nodes.tree,
+                                  maps: &Core.tilemaps| {
+        rigids.step(colliders, (tiles, maps), (transforms, tree), gravity.acting(), &mut contacts.found);
+    });
+    job!(*graph, "plan movers", |_jobs,
+                                 movers: &mut Physics.movers,
+                                 colliders: &mut Physics.colliders,
+                                 tiles: &Physics.tiles,
+                                 gravity: &Physics.gravity,
+                                 transforms: &mut Core.nodes.transforms,
+                                 tree: &Core.nodes.tree| {
+        movers.plan(colliders, tiles, (transforms, tree), gravity.acting());
     });
     job!(*graph, "slide movers", |jobs,
                                   movers: &mut Physics.movers,
@@ -168,12 +195,15 @@ pub fn add_mover_jobs<W: Has<Core> + Has<Physics> + 'static>(graph: &mut Graph<W
         movers.slide(Scene { colliders, tiles, maps }, gravity.acting(), jobs);
     });
     job!(*graph, "place movers", |_jobs,
-                                  movers: &Physics.movers,
+                                  movers: &mut Physics.movers,
                                   colliders: &mut Physics.colliders,
                                   contacts: &mut Physics.contacts,
+                                  rigids: &Physics.rigids,
+                                  gravity: &Physics.gravity,
                                   transforms: &mut Core.nodes.transforms,
                                   tree: &Core.nodes.tree| {
         movers.apply(colliders, transforms, tree, &mut contacts.found);
+        rigids.take_blows(colliders, &mut contacts.found, gravity.acting());
     });
 }
 
@@ -195,6 +225,7 @@ pub fn add_contact_jobs<W: Has<Core> + Has<Physics> + 'static>(graph: &mut Graph
         }
         colliders.settle();
     });
+    areas::add_pass_job(graph);
     job!(*graph, "sensors", |jobs,
                              contacts: &mut Physics.contacts,
                              colliders: &Physics.colliders,

@@ -32,6 +32,12 @@ impl<'a> Piece<'a> {
         Self { placed: body.placed(), row, uid, filter, one_way, is_sensor, body: Some(body) }
     }
 
+    /// Stands for whichever tile of a map is at a point.
+    pub fn of_map(map: &MapShapes, point: Vec2, filter: Filter) -> Self {
+        let (placed, row, uid) = (Placed::point(point), map.row, map.uid);
+        Self { placed, row, uid, filter, one_way: Vec2::ZERO, is_sensor: false, body: None }
+    }
+
     #[inline]
     pub fn is_one_way(&self) -> bool {
         self.one_way != Vec2::ZERO
@@ -101,6 +107,7 @@ impl<'a> Scene<'a> {
         mut visit: impl FnMut(&mut Corridor, &Piece<'a>),
     ) {
         self.visit_tiles(&mut corridor, &mut visit);
+        self.colliders.attached.visit_solids(&mut corridor, wanted, &mut visit);
         self.visit_bodies(&mut corridor, wanted, &mut visit);
     }
 }

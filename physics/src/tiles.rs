@@ -43,6 +43,8 @@ pub struct MapShapes {
     pub row: Row,
     pub uid: u64,
     pub pos: Vec2,
+    /// Of the map's pixel (0, 0), in the world.
+    pub origin: Vec2,
     pub friction: f32,
     pub has_sensors: bool,
     scale: Vec2,
@@ -59,7 +61,7 @@ pub struct MapShapes {
     cells_per_px: Vec2,
     layers: Vec<Layer>,
     /// Around all that can collide.
-    bounds: Aabb,
+    pub bounds: Aabb,
 }
 
 #[derive(Default)]
@@ -73,7 +75,7 @@ impl Tiles {
     #[inline]
     pub fn sync(&mut self, maps: &Store<TileMap>, transforms: &Transforms, slots: &Slots, colliders: &Colliders) {
         let mut n_live = 0;
-        for (row, map) in maps.iter().filter(|&(row, _)| slots.is_live(row)) {
+        for (row, map) in maps.iter().filter(|&(row, _)| slots.is_live(row) && !colliders.disabled.contains(row)) {
             let (pos, scale, collider) = (transforms.pos(row), transforms.scale(row), colliders.get(row));
             let filter = collider.map_or_else(Filter::default, |collider| collider.filter);
             let is_current = |shapes: &MapShapes| {
@@ -156,6 +158,7 @@ impl MapShapes {
             row,
             uid,
             pos: Vec2::NAN,
+            origin: Vec2::ZERO,
             friction: 0.0,
             has_sensors: map.kinds.iter().any(|kind| kind.is_sensor),
             scale,
@@ -175,7 +178,7 @@ impl MapShapes {
     /// Call when the map has moved or its cells have changed.
     fn place(&mut self, map: &TileMap, pose: &Pose) {
         let placement = map.placement(pose);
-        (self.pos, self.bounds) = (pose.pos, Aabb::EMPTY);
+        (self.pos, self.origin, self.bounds) = (pose.pos, placement.origin, Aabb::EMPTY);
         self.layer_revisions.clear();
         self.layer_revisions.extend(map.layers.iter().map(TileLayer::revision));
         self.layers.clear();
@@ -222,6 +225,32 @@ impl MapShapes {
                     solids ^= 1 << bit;
                 }
             });
+        }
+    }
+
+    /// For each layer, the first and the last cell whose shapes may reach into an area.
+    pub fn cells_near(&self, area: Aabb) -> impl Iterator<Item = (usize, [IVec2; 2])> {
+        self.layers.iter().filter_map(move |&Layer { index, origin, limits }| {
+            let [from, to] = [area.min, area.max].map(|point| (point - origin) * self.cells_per_px);
+            let first = (from.min(to) - self.overhang.max).max(limits.min);
+            let last = (from.max(to) - self.overhang.min).min(limits.max + 0.5);
+            first.cmple(last).all().then(|| (index, [first, last].map(crate::broad::floor)))
+        })
+    }
+
+    /// Visits the shapes of a square of at most 16×16 cells row by row, placed as if the map's origin were the world's.
+    pub fn visit_block(&self, map: &TileMap, index: usize, first: IVec2, side: i32, visit: &mut impl FnMut(&Piece)) {
+        let Some(Layer { limits, .. }) = self.layers.iter().find(|layer| layer.index == index) else { return };
+        let (layer, corridor) = (&map.layers[index], &mut Corridor::still(Aabb::default()));
+        let origin = layer.offset_px * self.scale;
+        for run in
+            (0..side).map(|y| first + IVec2::Y * y).filter(|run| limits.grown(Vec2::splat(0.5)).contains(run.as_vec2()))
+        {
+            let solids = layer.solid_run(run, side as u32);
+            for at in (0..side).filter(|bit| solids >> bit & 1 != 0).map(|bit| run + IVec2::X * bit) {
+                let corners = [at, at + 1].map(|corner| origin + corner.as_vec2() * self.cell_px);
+                self.visit_cell(layer, layer.get(at), corners, corridor, &mut |_, piece| visit(piece));
+            }
         }
     }
 

@@ -1,5 +1,5 @@
 // # Physics
-// Bodies, queries, controls and zones. [Physics](../physics.md) explains how they behave. Lengths are in pixels, speeds
+// Bodies, queries and zones. [Physics](../physics.md) explains how they behave. Lengths are in pixels, speeds
 // in px/s and times in milliseconds.
 
 type BodyKind = 'dynamic' | 'static' | 'kinematic';
@@ -15,25 +15,18 @@ interface Attributes {
   collision?: number | number[] | null;
   gravity?: boolean | number | number[];
   bullet?: boolean;
-  controls?: ControlScheme | ControlOptions | boolean | null;
-  /** For controls that name none: 640 px/s by default. */
-  jumpForce?: number;
   layerBits?: LayerBits;
   mask?: LayerBits;
   /** Two nodes of the same group always collide if it is positive, and never if it is negative. */
   group?: number;
   /** In kg/m², where a metre is 32 px: 1 by default. */
   density?: number;
-  /** 0.3 by default. It slows a body on a floor once the game has stopped setting its velocity. */
+  /** 0.3 by default. It slows a mover on a floor only once the game has stopped setting its velocity. */
   friction?: number;
-  /** From 0, the default, to 1, which bounces without loss. */
+  /** From 0, the default, to 1, which bounces without loss. More than 0 makes a dynamic body rigid. */
   restitution?: number;
-  /** True by default. False lets `angularVelocity` turn a dynamic body. Collisions never do. */
+  /** True by default. False makes a dynamic body rigid, and lets collisions and `angularVelocity` turn it. */
   fixedRotation?: boolean;
-  /** Makes the node a zone, as the tag or class `trigger` does. */
-  trigger?: boolean;
-  /** What a zone notices, with a body or not. By default it is every body. */
-  detect?: Nodes | ((node: RawNode) => unknown);
 }
 
 /** On raw nodes */
@@ -56,7 +49,7 @@ interface Wrapper {
   shape(kind: 'box' | 'circle' | 'capsule' | 'polygon', extra?: number | ArrayLike<number>): this;
   /** Solid from one face only: the top, at −π/2, by default. The face turns with the node. */
   oneWay(on?: boolean, faceAngle?: number): this;
-  /** Falls through everything one-way, for 250 ms by default. */
+  /** Falls through the one-way floor that it stands on, or in the air through all, for 250 ms by default. */
   dropThrough(ms?: number): this;
   /** A sensor reports overlaps and stops nothing. */
   sensor(): boolean;
@@ -110,6 +103,9 @@ interface Wrapper {
   /** Call it on every tick. At 100 px/s by default; within 1 px it stops and sends `arrived`. It needs no body. */
   moveTowards(target: Target, speed?: number): this;
 
+  /** Joins the first node to the first of `other`. Gives the joint's id, or −1 unless both have a body. */
+  joint(other: Nodes, options?: JointOptions): number;
+
   /** Whether a floor is within 8 px below the shape. A one-way one counts only if it would hold the body. */
   onFloor(): boolean;
   onCeiling(): boolean;
@@ -127,50 +123,6 @@ interface Wrapper {
   overlaps(others: Nodes, callback: (hit: Wrapper | null, self: Wrapper) => unknown): this;
   /** The same as `overlaps`. */
   inside(others: Nodes): boolean;
-
-  /** Steers the node from the keys on every tick. Null takes the controls away. */
-  controls(options?: ControlScheme | ControlOptions | null): this;
-  /** Adds to the steering of `controls`, and fades out over 120 ms by default. */
-  externalVelocity(): { x: number; y: number; ms: number; left: number } | null;
-  externalVelocity(vx: number, vy?: number, ms?: number): this;
-}
-
-type ControlScheme = 'wasd' | 'arrows' | 'both';
-
-/** Options of `controls` */
-interface ControlOptions {
-  /** `'both'` by default. */
-  axis?: ControlScheme;
-  /** Keys or actions: `'space'` by default. Null is none. */
-  jump?: string | string[] | null;
-  /** These jump too: `'w'` by default. */
-  up?: string | string[] | null;
-  /** These send `fire`. */
-  fire?: string | string[];
-  /** In px/s. By default the attribute `jumpForce`, or else 640. */
-  jumpForce?: number;
-  /** How long after leaving a floor a jump still works: 0 by default. */
-  coyote?: number;
-  /** How long before landing a press still jumps: 0 by default. */
-  jumpBuffer?: number;
-  /** Extra jumps, refilled on a floor. */
-  airJump?: number | boolean;
-  /** What letting go of the key multiplies a rising jump's speed by. True is 0.35. */
-  jumpCut?: number | boolean;
-  /** True by default: down and jump on a one-way floor drops through it. */
-  dropThrough?: boolean;
-  /** 250 by default. */
-  dropTime?: number;
-  /** In place of the scheme's down key. */
-  drop?: string | string[];
-  /** In px/s². 0, the default, is instant. */
-  accel?: number;
-  /** With no key held, on a floor. 0 is the same as `accel`. */
-  decel?: number;
-  /** The same as `accel` by default. */
-  airAccel?: number;
-  /** The steepest floor, in degrees: 90 by default. */
-  maxSlope?: number;
 }
 
 /** What `ground` gives */
@@ -265,6 +217,12 @@ interface World {
   bounds(x: number, y: number, w: number, h: number, options?: { solid?: boolean; thickness?: number }): this;
   clearBounds(): this;
 
+  /** Gives whether there was such a joint. */
+  destroyJoint(id: number): boolean;
+  /** A joint ends with either of its bodies, and its id is never used again. */
+  jointAlive(id: number): boolean;
+  jointCount(): number;
+
   /** It skips the shapes that hold its start. */
   raycast(from: Target, to: Target, options?: QueryOptions): RayHit | null;
   raycast(x1: number, y1: number, x2: number, y2: number, options?: QueryOptions): RayHit | null;
@@ -319,26 +277,14 @@ interface Collision {
   apply(target: Nodes, name: string): this;
 }
 
-/** Options of `$.triggers.zone` */
-interface ZoneOptions extends Attributes {
-  onEnter?: (other: Wrapper, self: Wrapper) => unknown;
-  onLeave?: (other: Wrapper, self: Wrapper) => unknown;
-}
-
-/** `$.triggers` */
-interface Triggers {
-  /** Makes a `<trigger>`, of 100×100 by default. */
-  zone(options?: ZoneOptions): Wrapper;
-  list(): Wrapper[];
-  /** Removes every zone. */
-  clear(): this;
-  /** As of the last tick. */
-  inside(zone: Nodes, node: Nodes): boolean;
-  count(zone: Nodes): number;
+/** `$.physics` */
+interface PhysicsDiagnostics {
+  /** `solverShapes` counts the rigid bodies, and the walls, walkers and runs of tiles that are or were near them. */
+  stats(): { bodies: number; rigid: number; maxRigid: number; asleep: number; joints: number; solverShapes: number };
 }
 
 /** `$` */
 interface Dollar {
+  physics: PhysicsDiagnostics;
   collision: Collision;
-  triggers: Triggers;
 }

@@ -151,6 +151,13 @@ impl Transforms {
         self.mark_dirty(tree, row, Motion::Glide);
     }
 
+    /// The same for a turn, whose `rotation` must be that of `angle`.
+    #[inline]
+    pub fn turn_unwatched(&mut self, tree: &Tree, row: Row, angle: f32, rotation: Rotation) {
+        (self.angle[row], self.rotation[row]) = (angle, rotation);
+        self.mark_dirty(tree, row, Motion::Glide);
+    }
+
     pub fn set_angle(&mut self, tree: &Tree, row: Row, angle: f32, motion: Motion) {
         if self.follows(row) {
             let pose = Pose { angle, ..self.pose(tree, row) };

@@ -10,7 +10,7 @@ mod grid;
 use bitflags::bitflags;
 use sente_kernel::{Aabb, Row};
 
-pub use self::corridor::{Corridor, swept};
+pub use self::corridor::{Corridor, floor, swept};
 use self::grid::{Entry, Grid};
 
 /// Up to this many changes are searched one by one.
@@ -21,12 +21,16 @@ bitflags! {
     pub struct Roles: u32 {
         /// Static or kinematic, and solid.
         const OBSTACLE = 1;
-        const MOVER = 1 << 1;
+        /// A mover that is not a projectile.
+        const WALKER = 1 << 1;
         const PROJECTILE = 1 << 2;
         const SENSOR = 1 << 3;
         const ZONE = 1 << 4;
         /// No body: only zones see it.
         const TRACKED = 1 << 5;
+        const RIGID = 1 << 12;
+        /// What a mover treats as one of its own kind.
+        const MOVER = Self::WALKER.bits() | Self::RIGID.bits();
         const SOLID = Self::OBSTACLE.bits() | Self::MOVER.bits() | Self::PROJECTILE.bits();
         const BODY = Self::SOLID.bits() | Self::SENSOR.bits();
     }

@@ -13,7 +13,7 @@ mod shapes;
 use glam::Vec2;
 
 pub use self::pairs::{Gap, Sweep, Toi};
-pub use self::shapes::{Form, MAX_POLYGON_POINTS, Placed, Shape, convex_hull};
+pub use self::shapes::{Form, MAX_POLYGON_POINTS, Outline, Placed, Shape, convex_hull};
 
 /// Grows with the distance from the origin, to stay a few steps of `f32` wide.
 #[inline]

@@ -2,6 +2,7 @@
 
 mod geometry;
 mod movers;
+mod rigid;
 mod searches;
 mod sensors;
 mod state;

@@ -50,7 +50,7 @@ fn play(sim: &mut Sim, tick: u32, asks: bool) -> (u64, Vec<crate::Contact>) {
         }
     }
     sim.ticks(1);
-    sim.world.physics.contacts.zones.decide();
+    sim.world.physics.contacts.zones.decide(tick.into());
     (state_hash(&sim.world), std::mem::take(&mut sim.events))
 }
 

@@ -1,8 +1,8 @@
 //! What a body is: its kind, shape, filter and material, as methods and as attributes.
 
+use sente_action::ticks;
 use sente_kernel::clock::TICK_S;
 use sente_kernel::{Rotation, Row, Vec2, error};
-use sente_physics::controls::ticks;
 use sente_physics::{BodyKind, Collider, Filter, Shape};
 
 use crate::bridge::{Call, Result, Value, atom};
@@ -10,6 +10,7 @@ use crate::host::{Api, Attribute, Host, Selection, coordinate, coordinate_or, de
 
 const KINDS: [(&str, BodyKind); 3] =
     [("dynamic", BodyKind::Dynamic), ("static", BodyKind::Static), ("kinematic", BodyKind::Kinematic)];
+const MOVER_TAGS: [&str; 4] = ["player", "enemy", "npc", "bullet"];
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
     api.methods(&[
@@ -31,7 +32,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     api.node_field("body", |host, call| Ok(host.first(call)?.map_or((-1).into(), |row| body_id(host, row))), None)?;
 
     let mut attribute = |name, get, set| api.attribute(name, Attribute { get: Some(get), set });
-    attribute("body", kind_name, |host, row, value| host.set_body(row, kind_from(value)?));
+    attribute("body", kind_name, |host, row, value| set_kind(host, row, kind_from(value)?));
     attribute("collision", hitbox, set_hitbox);
     attribute(
         "gravity",
@@ -124,7 +125,7 @@ fn kind_from(value: &Value) -> Result<Option<BodyKind>> {
 }
 
 fn kind_name(host: &mut Host, row: Row) -> Result {
-    let kind = read(host, row, Collider::kind);
+    let kind = read(host, row, Collider::declared_kind);
     KINDS.into_iter().find(|&(_, known)| Some(known) == kind).map_or(Ok(Value::NULL), |(name, _)| Value::string(name))
 }
 
@@ -133,7 +134,15 @@ fn body(host: &mut Host, call: &Call) -> Result {
         return host.first(call)?.map_or(Ok(Value::NULL), |row| kind_name(host, row));
     }
     let kind = kind_from(&call[0])?;
-    host.write_each(call, |host, row| host.set_body(row, kind))
+    host.write_each(call, |host, row| set_kind(host, row, kind))
+}
+
+fn set_kind(host: &mut Host, row: Row, kind: Option<BodyKind>) -> Result<()> {
+    if kind == Some(BodyKind::Dynamic) && host.world.core.nodes.slots.is_live(row) {
+        let is_prop = !MOVER_TAGS.contains(&host.world.core.nodes.names.tag_name(row));
+        host.edit_collider(row, |body| body.is_prop = is_prop)?;
+    }
+    host.set_body(row, kind)
 }
 
 pub(super) fn extent(value: &Value, what: &str) -> Result<f32> {
@@ -227,7 +236,7 @@ fn one_way(host: &mut Host, call: &Call) -> Result {
 fn drop_through(host: &mut Host, call: &Call) -> Result {
     let ms = coordinate_or(&call[0], "the time", 250.0)?;
     let n_ticks = ticks(if ms > 0.0 { ms.max(TICK_S as f32 * 1000.0) } else { 0.0 });
-    edit_each(host, call, |collider| collider.drop_ticks = n_ticks)
+    edit_each(host, call, |collider| collider.drop_through(n_ticks))
 }
 
 fn sensor(host: &mut Host, call: &Call) -> Result {

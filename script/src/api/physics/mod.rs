@@ -1,11 +1,16 @@
 //! Bodies, queries, controls, contacts and zones.
 
+mod area_options;
+mod areas;
 mod bodies;
 mod contacts;
 mod controls;
+mod joints;
 mod motion;
 mod queries;
 mod senses;
+mod steering;
+mod zone_rules;
 mod zones;
 
 use sente_kernel::nodes::{Figure, Stats};
@@ -49,11 +54,15 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     )?;
     bodies::install(api)?;
     motion::install(api)?;
+    joints::install(api)?;
     senses::install(api)?;
     queries::install(api)?;
     controls::install(api)?;
     contacts::install(api);
+    areas::install(api)?;
     zones::install(api)?;
+    zone_rules::install(api)?;
+    api.script("triggers.js", include_str!("../../../js/triggers.js"));
     api.script("physics.js", include_str!("../../../js/physics.js"));
     api.script("physics-layers.js", include_str!("../../../js/physics-layers.js"));
     Ok(())
@@ -63,14 +72,14 @@ impl Host {
     /// Changes a node's collider, which is made if need be. A node that has left the game gets none.
     fn edit_collider(&mut self, row: Row, edit: impl FnOnce(&mut Collider)) -> Result<()> {
         if self.world.core.nodes.slots.is_live(row) {
-            edit(self.world.physics.colliders.edit(&mut self.world.core.nodes, row));
+            self.world.physics.edit_body(&mut self.world.core.nodes, row, edit)?;
         }
         Ok(())
     }
 
     fn set_body(&mut self, row: Row, kind: Option<BodyKind>) -> Result<()> {
         if self.world.core.nodes.slots.is_live(row) {
-            self.world.physics.colliders.set_kind(&mut self.world.core.nodes, row, kind);
+            self.world.physics.set_body(&mut self.world.core.nodes, row, kind)?;
         }
         Ok(())
     }

@@ -247,6 +247,7 @@ fn bodies_in(host: &mut Host, call: &Call, size: Vec2, options: &Value) -> Resul
 /// `(queries, results, options)`. Gives how many hit.
 fn run_batch(host: &mut Host, call: &Call, probe: Probe) -> Result {
     let options = Options::read(host, &call[2], matches!(probe, Probe::Box))?;
+    let _zone = sente_profiling::zone!("query batches");
     let (world, jobs) = (&mut host.world, &host.jobs);
     let n_hits = call[0].map_elements(&call[1], |queries: &[f32], results: &mut [f32]| {
         let (queries, results) = (queries.as_chunks().0, results.as_chunks_mut::<HIT_STRIDE>().0);
