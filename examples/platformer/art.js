@@ -1,4 +1,4 @@
-// The sprite sheets, their animation, and the order in which things are drawn.
+// The sprite sheets, their clips, and the order in which things are drawn.
 
 /** Each sheet is one row of frames. */
 const sheet = (/** @type {string} */ name, cols = 1, cw = 16, ch = 16) => ({
@@ -23,27 +23,8 @@ export const SHEETS = {
 /** The map is on layer 0. Layers from 1000 up are drawn after the lighting, so they shine in the dark. */
 export const LAYER = { things: 1, creatures: 1000, hero: 1001, shining: 1002, hud: 1003 };
 
-/**
- * The frames to show, in a loop unless `once`.
- * @typedef {{frames: number[], fps: number, once?: boolean}} Clip
- */
-
-/** @type {Map<Wrapper, {clip: Clip, startTick: number}>} */
-const playing = new Map();
-
-/**
- * Plays a clip on a node with a sheet. A loop that is already playing goes on.
- * @param {Wrapper} node
- * @param {Clip} clip
- */
-export function play(node, clip) {
-  if (clip.once || playing.get(node)?.clip !== clip) playing.set(node, { clip, startTick: $.time.tick() });
-}
-
-$.time.onTick((tick) => {
-  playing.forEach(({ clip, startTick }, node) => {
-    const step = Math.floor(((tick - startTick) * clip.fps) / 60);
-    if (!node.exists() || (clip.once && step >= clip.frames.length)) playing.delete(node);
-    else node.frame(clip.frames[step % clip.frames.length]);
-  });
-});
+$.clip.define('idle', { frames: [0, 1, 2, 3, 5, 5, 0, 1, 2, 3, 4, 5], fps: 6 });
+$.clip.define('run', { frames: [6, 7, 8, 9, 10, 11], fps: 14 });
+$.clip.define('jump', { frames: [12] });
+$.clip.define('fall', { frames: [13] });
+$.clip.define('squash', { frames: [1, 2, 3, 0], fps: 12, loop: false });

@@ -1,6 +1,6 @@
 // Enemies. Each patrols the rectangle that the map gives it, hurts on touch, and is beaten by a jump on its back.
 
-import { LAYER, play, SHEETS } from './art.js';
+import { LAYER, SHEETS } from './art.js';
 import { burst } from './effects.js';
 
 /** @typedef {import('./hero.js').Hero} Hero */
@@ -23,7 +23,7 @@ function patrol(creature, beatenFrame, hero, move) {
     hero.bounce(270);
     burst(creature, '#b8e4ff', 16);
     $.camera.shake(4, 120);
-    play(creature, { frames: [beatenFrame], fps: 1 });
+    creature.stopAnim().frame(beatenFrame);
     creature.removeClass('creature').body(null).flash('#fff', 120).fadeOut(450).remove();
   });
 }
@@ -39,8 +39,8 @@ export function addBeetle(beat, hero) {
     .size(20, 16)
     .pivot(0.5, 11 / 16)
     .collision(14, 10)
-    .at(beat.cx, beat.y + beat.h - 5);
-  play(beetle, { frames: [0, 1, 2, 3], fps: 8 });
+    .at(beat.cx, beat.y + beat.h - 5)
+    .animate({ to: 3, speed: 8 });
 
   let heading = -1;
   patrol(beetle, 4, hero, () => {
@@ -57,8 +57,8 @@ export function addBeetle(beat, hero) {
 export function addBat(beat, hero) {
   const bat = $('<sprite>', { class: 'creature', x: beat.cx, y: beat.cy, layer: LAYER.creatures })
     .sprite(SHEETS.bat)
-    .collision(12, 8);
-  play(bat, { frames: [0, 1, 2, 3], fps: 12 });
+    .collision(12, 8)
+    .animate({ speed: 12 });
 
   patrol(bat, 2, hero, (tick) => {
     bat.at(beat.cx + (Math.sin(tick / 80) * beat.w) / 2, beat.cy + (Math.sin(tick / 17) * beat.h) / 2);

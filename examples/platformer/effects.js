@@ -1,6 +1,6 @@
 // Light and particles. Nothing here affects the game.
 
-import { LAYER, play, SHEETS } from './art.js';
+import { LAYER, SHEETS } from './art.js';
 
 const SHINING = /** @type {const} */ ({ layer: LAYER.shining, blend: 'add' });
 const FADE_IN_AND_OUT = [
@@ -32,10 +32,10 @@ export function startDusk(darkAreas, hero) {
  * @param {number} scale 1 for a torch
  */
 export function addFire(x, y, scale, intensity = 0.45) {
-  const flame = $('<sprite>', { x, y, layer: LAYER.shining })
+  $('<sprite>', { x, y, layer: LAYER.shining })
     .sprite(scale > 2 ? SHEETS.blaze : SHEETS.flame)
-    .pivot(0.5, 1);
-  play(flame, { frames: [0, 1, 2, 3, 4, 5], fps: $.random.range(10, 14) });
+    .pivot(0.5, 1)
+    .animate({ speed: $.random.range(10, 14) });
   $('<particles>', {
     ...SHINING,
     x,

@@ -1,17 +1,10 @@
 // The hero. `.controls` does the running and jumping; this adds the lantern, the poses and the hearts.
 
-import { LAYER, play, SHEETS } from './art.js';
+import { LAYER, SHEETS } from './art.js';
 import { burst, puff } from './effects.js';
 
 export const N_HEARTS = 3;
 const HEIGHT_PX = 18;
-
-const POSES = {
-  idle: { frames: [0, 1, 2, 3, 5, 5, 0, 1, 2, 3, 4, 5], fps: 6 },
-  run: { frames: [6, 7, 8, 9, 10, 11], fps: 14 },
-  jump: { frames: [12], fps: 1 },
-  fall: { frames: [13], fps: 1 },
-};
 
 export class Hero {
   nGems = 0;
@@ -109,8 +102,7 @@ export class Hero {
     if (isGrounded && isMoving && tick % 12 === 0) puff(this.feet, 1);
     this.fallSpeed = isGrounded ? 0 : velocity.y;
 
-    const pose = isGrounded ? (isMoving ? POSES.run : POSES.idle) : velocity.y < 0 ? POSES.jump : POSES.fall;
-    play(node, pose);
+    node.animate(isGrounded ? (isMoving ? 'run' : 'idle') : velocity.y < 0 ? 'jump' : 'fall');
     const heading = Math.sign($.input.vec('both').x);
     if (heading) node.flip(heading < 0);
     node.alpha(tick < this.#safeUntilTick && tick % 8 < 4 ? 0.4 : 1);

@@ -1,6 +1,6 @@
 // What the hero touches: gems, mushrooms, hazards, checkpoints and the goal. Each is a trigger zone.
 
-import { LAYER, play, SHEETS } from './art.js';
+import { LAYER, SHEETS } from './art.js';
 import { addFire, burst } from './effects.js';
 
 /** @typedef {(object: MapObject, hero: import('./hero.js').Hero) => void} Thing */
@@ -23,7 +23,7 @@ const zone = ({ cx, cy, w, h }) => $('<trigger>', { x: cx, y: cy, w, h, detect: 
 /** @type {Thing} */
 export const addGem = ({ x, y }, hero) => {
   const gem = $('<sprite>', { ...TOUCHED_BY_HERO, class: 'gem', x, y, layer: LAYER.shining }).sprite(SHEETS.gem);
-  play(gem, { frames: [0, 1, 2, 3, 4, 5], fps: 8 });
+  gem.animate({ speed: 8 });
   $('<light>', { x, y, radius: 30, intensity: 0.35, color: '#40b8ff', parent: gem }).blend('add');
   gem.on('enter', () => {
     hero.nGems++;
@@ -40,7 +40,7 @@ export const addMushroom = (foot, hero) => {
   $.time.onTick(() => {
     if (hero.fallSpeed < 60 || !mushroom.overlaps(hero.node)) return;
     hero.bounce(470);
-    play(mushroom, { frames: [1, 2, 3, 0], fps: 12, once: true });
+    mushroom.animate('squash');
     burst(mushroom, '#ffb0d8', 10);
   });
 };

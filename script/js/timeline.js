@@ -1,7 +1,7 @@
 // `$.tween`: a timeline in seconds. It is described in one go, and starts when the code that made it returns.
 
 import { callable, failure, finite, internal } from './internal.js';
-import { attributeOf, Cue, curveNamed, listener, scripted } from './tracks.js';
+import { attributeOf, CLOCKS, Cue, curveNamed, listener, scripted } from './tracks.js';
 
 /** @import { Accessor, Track } from './tracks.js' */
 
@@ -93,7 +93,7 @@ class Sequence {
   end = 'in_out';
   /** @type {Part[][]} */
   #steps = [[]];
-  #settings = { loops: 1, speed: 1, isPaused: false, isRealTime: false, owner: /** @type {Wrapper=} */ (undefined) };
+  #settings = { loops: 1, speed: 1, isPaused: false, clock: 'simulation', owner: /** @type {Wrapper=} */ (undefined) };
   /** @type {Record<string, ((index: number) => void)[]>} */
   #handlers = { step: [], loop: [], finished: [] };
   /** @type {'open' | 'running' | 'finished' | 'killed'} */
@@ -113,7 +113,10 @@ class Sequence {
         throw failure('E_MISSING_TARGET', `tween: no node matches ${internal.inspect(target)}`);
       if (this.#target.length === 1) this.#settings.owner = this.#target[0];
     }
-    Promise.resolve().then(() => this.#start());
+    const scopeId = internal.scope();
+    Promise.resolve().then(() =>
+      internal.scopeState(scopeId) === 'active' ? internal.callIn(scopeId, this.#start, this) : this.kill(),
+    );
   }
 
   checkOpen() {
@@ -226,22 +229,31 @@ class Sequence {
     return owner.exists() ? this.#steer({ owner }) : this.kill();
   }
   ignoreTimeScale(isRealTime = true) {
-    return this.#steer({ isRealTime });
+    return this.clock(isRealTime ? 'ui' : 'simulation');
+  }
+  clock(/** @type {Clock} */ clock) {
+    if (!CLOCKS.includes(clock)) throw failure('E_UNKNOWN_NAME', `'${clock}' is not a clock: use ${CLOCKS.join(', ')}`);
+    return this.#steer({ clock });
   }
   kill() {
     if (this.#state === 'running') internal.killTimeline(this.#id);
-    if (this.isValid()) this.#state = 'killed';
+    if (this.#state !== 'finished') this.#state = 'killed';
     return this;
   }
   time() {
     if (this.#state === 'finished') return this.#seconds;
-    return (this.#state === 'running' ? internal.steerTimeline(this.#id, this.#settings) : 0) ?? 0;
+    return (this.#state === 'running' ? this.#now() : 0) ?? 0;
+  }
+  /** @returns {number | undefined} */
+  #now() {
+    return internal.steerTimeline(this.#id, this.#settings);
   }
   progress() {
     return this.#state === 'finished' ? 1 : Math.min(1, this.time() / this.#seconds || 0);
   }
   isValid() {
-    return this.#state === 'open' || this.#state === 'running';
+    // A scope or a change of scene drops it without a word.
+    return this.#state === 'open' || (this.#state === 'running' && this.#now() !== undefined);
   }
   isRunning() {
     return this.isValid() && !this.#settings.isPaused;

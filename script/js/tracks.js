@@ -18,7 +18,11 @@ import { finite, internal } from './internal.js';
 
 /** @typedef {{ get(): unknown, set(value: number, t: number): void }} Accessor */
 
+// In the order that native code numbers them.
+export const CLOCKS = /** @type {const} */ (['simulation', 'presentation', 'ui']);
 export const Cue = { SAMPLE: 0, LOOPED: 1, FINISHED: 2, DROPPED: 3 };
+
+internal.ignoreCue = () => {};
 
 /** @type {Map<string, number>} */
 const curves = new Map();

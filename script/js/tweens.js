@@ -22,10 +22,25 @@ class Completion {
   }
 }
 
-/** @typedef {Tweening & { completion: Completion }} Pending */
+/** @typedef {Tweening & { completion: Completion, lastTween: number, nTweens: number }} Pending */
 
 /** @type {Pending} */
-const pendingPrototype = Object.create($.fn);
+const pendingPrototype = Object.create($.fn, {
+  nTweens: { value: 1 },
+  // Most tweens are never waited for, so they are started with no listener.
+  completion: {
+    /** @this {Pending} */
+    get() {
+      const completion = new Completion();
+      completion.left = internal.awaitTweens(this.lastTween, this.nTweens, () => completion.finishOne());
+      this.completion = completion;
+      return completion;
+    },
+    set(value) {
+      Object.defineProperty(this, 'completion', { value });
+    },
+  },
+});
 
 /** @param {Wrapper} nodes @param {Completion} completion @returns {Pending} */
 function pending(nodes, completion) {
@@ -47,8 +62,9 @@ function easedBy(ease, t) {
  * @param {Track[]} tracks
  * @param {number} seconds
  * @param {(t: number) => number} [ease]
+ * @param {Clock} [clock]
  */
-function play(nodes, tracks, seconds, ease) {
+function play(nodes, tracks, seconds, ease, clock) {
   const completion = new Completion();
   const start = (/** @type {Wrapper} */ some, /** @type {Track[]} */ theirs) => {
     completion.left += internal.tweenEach.call(
@@ -56,6 +72,7 @@ function play(nodes, tracks, seconds, ease) {
       theirs,
       seconds,
       listener(theirs, () => completion.finishOne()),
+      clock,
     );
   };
   const isNative = (/** @type {Track} */ track) => !ease && internal.isProperty(track.key);
@@ -78,7 +95,23 @@ function play(nodes, tracks, seconds, ease) {
 }
 
 /** @type {Wrapper['tween']} @this {Wrapper} */
-function tween(values, ms = 300, ease = 'ease') {
+function tween(values, ms = 300, manner = 'ease') {
+  if (typeof manner === 'string' && typeof ms === 'number' && ms > 0 && values && typeof values === 'object') {
+    const started = internal.quickTween.call(this, values, ms / 1000, curveNamed(manner), pendingPrototype);
+    if (started) return started;
+  }
+  return manner && typeof manner === 'object' ? tweenWith(this, values, ms, manner) : general(this, values, ms, manner);
+}
+
+/** @param {Wrapper} nodes @param {Record<string, number | string>} values @param {number} ms @param {TweenOptions} options */
+function tweenWith(nodes, values, ms, options) {
+  const { ease = 'ease', clock, scope, ...others } = options;
+  for (const key in others) internal.warn('E_UNKNOWN_NAME', `tween: '${key}' is not one of ease, clock and scope`);
+  return internal.callIn(internal.scope(options), general, undefined, nodes, values, ms, ease, clock);
+}
+
+/** @param {Wrapper} nodes @param {Record<string, number | string>} values @param {number} ms @param {Easing} ease @param {Clock} [clock] */
+function general(nodes, values, ms, ease, clock) {
   if (values === null || typeof values !== 'object') {
     throw failure('E_BAD_ARGUMENT', `tween: expected an object of values, not ${internal.inspect(values)}`);
   }
@@ -87,20 +120,20 @@ function tween(values, ms = 300, ease = 'ease') {
   const tracks = Object.entries(values).map(([key, value]) => {
     const isText = typeof value === 'string' && value.trim() !== '';
     const to = finite(isText ? Number(value.replace(/^([+-])=/, '$1')) : value, key);
-    if (!internal.isProperty(key) && this.exists() && this.attr(key) === undefined) {
+    if (!internal.isProperty(key) && nodes.exists() && nodes.attr(key) === undefined) {
       internal.warn('E_UNKNOWN_NAME', `tween: the node has no '${key}', so it starts as a free attribute of 0`);
     }
     return { key, to, isRelative: isText && /^[+-]/.test(value), seconds, curve };
   });
-  if (seconds > 0) return play(this, tracks, seconds, typeof ease === 'function' ? ease : undefined);
+  if (seconds > 0) return play(nodes, tracks, seconds, typeof ease === 'function' ? ease : undefined, clock);
 
   for (const { key, to, isRelative } of tracks) {
-    if (isRelative) this.each((_, one) => one.attr(key, (one.attr(key) ?? 0) + to));
-    else this.attr(key, to);
+    if (isRelative) nodes.each((_, one) => one.attr(key, (one.attr(key) ?? 0) + to));
+    else nodes.attr(key, to);
   }
   const completion = new Completion();
   completion.finishOne();
-  return pending(this, completion);
+  return pending(nodes, completion);
 }
 
 /** @type {Partial<Wrapper> & ThisType<Wrapper>} */

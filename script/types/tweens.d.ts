@@ -1,5 +1,6 @@
 // # Tweens
-// Tweens step on the tick, and run natively unless they move a free attribute or use a function of yours.
+// Tweens step on the tick, and run natively unless they move a free attribute or use a function of yours. They stand
+// still while their node's `animation` processing is off, and end with their scope or scene.
 
 /**
  * `linear`, `step`, `ease` (the default, quadratic in and out), a function from 0..1 to 0..1, or `easeIn`, `easeOut`,
@@ -18,23 +19,29 @@ interface Tweening extends Wrapper {
   finally(onDone: () => unknown): Promise<Wrapper>;
 }
 
+/** Every tween call takes these in place of an easing. */
+interface TweenOptions extends Scoped {
+  ease?: Easing;
+  clock?: Clock;
+}
+
 /** On nodes, in milliseconds (300 by default) */
 interface Wrapper {
   /**
    * Moves `x y alpha angle scale scaleX scaleY w h value radius intensity` or any numeric attribute, and ends exactly
    * on the value. `'+10'` and `'-10'` are relative. A time of 0 applies at once.
    */
-  tween(values: Record<string, number | string>, ms?: number, ease?: Easing): Tweening;
+  tween(values: Record<string, number | string>, ms?: number, ease?: Easing | TweenOptions): Tweening;
   /** The same as `tween`. */
   tweenTo: Wrapper['tween'];
   /** Given a target and a speed, it is `moveTowards`. */
-  moveTo(x: number, y: number, ms?: number, ease?: Easing): Tweening;
+  moveTo(x: number, y: number, ms?: number, ease?: Easing | TweenOptions): Tweening;
   moveTo(target: Target, speed?: number): this;
-  rotateTo(degrees: number, ms?: number, ease?: Easing): Tweening;
-  scaleTo(scale: number, ms?: number, ease?: Easing): Tweening;
-  fadeTo(alpha: number, ms?: number, ease?: Easing): Tweening;
-  fadeIn(ms?: number, ease?: Easing): Tweening;
-  fadeOut(ms?: number, ease?: Easing): Tweening;
+  rotateTo(degrees: number, ms?: number, ease?: Easing | TweenOptions): Tweening;
+  scaleTo(scale: number, ms?: number, ease?: Easing | TweenOptions): Tweening;
+  fadeTo(alpha: number, ms?: number, ease?: Easing | TweenOptions): Tweening;
+  fadeIn(ms?: number, ease?: Easing | TweenOptions): Tweening;
+  fadeOut(ms?: number, ease?: Easing | TweenOptions): Tweening;
   /** Hops up, 20 px by default, and comes back. */
   bounce(height?: number, ms?: number): Tweening;
   delay(ms: number): Tweening;
@@ -76,7 +83,8 @@ interface Timeline {
   kill(): Timeline;
   /** Kills it when the node goes. A timeline of one node is bound to it. */
   bind(node: Nodes): Timeline;
-  /** Runs in real time, through pause and slow motion. */
+  clock(clock: Clock): Timeline;
+  /** The clock `ui`: it runs in real time, through pause and slow motion. */
   ignoreTimeScale(on?: boolean): Timeline;
   /** Within the current loop. */
   time(): number;

@@ -101,6 +101,10 @@ fn a_snapshot_goes_on_in_another_engine_as_the_unbroken_run_does() {
         $.camera.follow($('enemy').last());
         $.time.every(70, () => $('enemy').first().jump(300));
         $('<pickup>').fadeOut(2000).remove();
+        const events = [{ at: 100, window: 'club' }, { at: 300, window: 'club', windowPhase: 'close' }];
+        $.anim.clip('swing', { duration: 400, events, tracks: [{ prop: 'alpha', keys: [{ t: 0, v: 0 }, { t: 400, v: 1 }] }] });
+        const states = { swing: { clip: 'swing', next: 'rest', fade: 50 }, rest: { after: { ms: 250, target: 'swing' } } };
+        $('<rect>').at(60, 150).hitbox('club', { w: 300, h: 200, damage: 1 }).stateMachine({ states });
     "#;
     let go_on = |game: &mut Running| {
         [(); 200].map(|()| {

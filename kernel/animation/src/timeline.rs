@@ -1,6 +1,7 @@
 //! A timeline: tracks that each move one number over a span of its time.
 
 use sente_kernel::camera::Camera;
+use sente_kernel::clock::Domain;
 use sente_kernel::events::Callback;
 use sente_kernel::geometry::widen;
 use sente_kernel::limits::MAX_MAGNITUDE;
@@ -64,8 +65,9 @@ pub struct Timeline {
     pub n_loops_done: u32,
     pub speed: f64,
     pub is_paused: bool,
-    /// Steps on the beat, through pause and slow motion.
-    pub is_real_time: bool,
+    pub clock: Domain,
+    /// A scope that the game opened made it, so a change of scene leaves it alone.
+    pub outlives_scene: bool,
     /// The timeline is dropped when this stay ends.
     pub owner: Option<Owner>,
     pub(crate) is_dropped: bool,
@@ -91,7 +93,8 @@ impl Timeline {
             n_loops_done: 0,
             speed: 1.0,
             is_paused: false,
-            is_real_time: false,
+            clock: Domain::Simulation,
+            outlives_scene: false,
             owner: None,
             is_dropped: false,
             listener: Callback::default(),
@@ -127,7 +130,7 @@ impl Timeline {
 
     fn sample(&mut self, puppets: &mut Puppets, cue: &mut impl FnMut(CueKind)) {
         // Only ticks leave a pose for frames to interpolate from.
-        let motion = if self.is_real_time { Motion::Teleport } else { Motion::Glide };
+        let motion = if self.clock == Domain::Simulation { Motion::Glide } else { Motion::Teleport };
         for (index, track) in self.tracks.iter_mut().enumerate() {
             let elapsed_s = self.time_s - track.start_s;
             if elapsed_s < -SLACK_S || track.state == State::Done {

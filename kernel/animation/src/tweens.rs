@@ -1,10 +1,10 @@
-//! Every running timeline, and the jobs that step them. Jobs never call script: they leave cues for it.
+//! Every running timeline. Stepping them never calls script: it leaves cues for it.
 
-use sente_jobs::{Graph, Has, job};
 use sente_kernel::camera::Camera;
-use sente_kernel::clock::TICK_S;
+use sente_kernel::clock::{Domain, TICK_S};
 use sente_kernel::events::Callback;
-use sente_kernel::{Core, Nodes, Result, Row, Store, error};
+use sente_kernel::nodes::Processing;
+use sente_kernel::{Nodes, Result, Row, Store, error};
 use serde::{Deserialize, Serialize};
 
 use crate::Timeline;
@@ -85,6 +85,11 @@ impl Tweens {
         }
     }
 
+    /// Drops timelines without a word to their listeners.
+    pub fn discard_where(&mut self, mut is_discarded: impl FnMut(&Timeline) -> bool) {
+        self.timelines.retain(|timeline| !is_discarded(timeline));
+    }
+
     pub fn pause_node(&mut self, row: Row, is_paused: bool) {
         self.orders.get_or_insert_with(row, Orders::default).paused_up_to_id = if is_paused { self.last_id } else { 0 };
     }
@@ -105,20 +110,24 @@ impl Tweens {
         self.timelines.is_empty()
     }
 
-    fn step(&mut self, is_beat: bool, nodes: &mut Nodes, camera: &mut Camera) {
+    /// Steps the timelines whose clock `moves`.
+    pub(crate) fn step(&mut self, moves: impl Fn(Domain) -> bool, nodes: &mut Nodes, camera: &mut Camera) {
         let Self { timelines, orders, cues, placed, .. } = self;
         placed.clear();
         let puppets = &mut Puppets { nodes, camera, placed };
         timelines.retain_mut(|timeline| {
             let listener = timeline.listener;
-            let mut cue = |kind| cues.push(Cue { listener, kind });
+            let mut cue = |kind| cues.extend((listener != Callback::default()).then_some(Cue { listener, kind }));
             let orders = timeline.owner_row().and_then(|row| orders.get(row)).copied().unwrap_or_default();
             let is_orphan = timeline.owner.is_some_and(|owner| !puppets.nodes.slots.holds(owner));
             if timeline.is_dropped || is_orphan || timeline.id <= orders.cleared_up_to_id {
                 cue(CueKind::Dropped);
                 return false;
             }
-            let runs = timeline.is_real_time == is_beat && !timeline.is_paused && timeline.id > orders.paused_up_to_id;
+            let is_held = timeline.is_paused
+                || timeline.id <= orders.paused_up_to_id
+                || timeline.owner_row().is_some_and(|row| !puppets.nodes.processes(row, Processing::ANIMATION));
+            let runs = moves(timeline.clock) && !is_held;
             let has_finished = runs && timeline.advance(TICK_S, puppets, &mut cue);
             if has_finished {
                 cue(CueKind::Finished);
@@ -126,16 +135,4 @@ impl Tweens {
             !has_finished
         });
     }
-}
-
-pub fn add_tick_jobs<W: Has<Core> + Has<Tweens> + 'static>(graph: &mut Graph<W>) {
-    job!(graph, "tweens", |_jobs, tweens: &mut Tweens, nodes: &mut Core.nodes, camera: &mut Core.camera| {
-        tweens.step(false, nodes, camera);
-    });
-}
-
-pub fn add_beat_jobs<W: Has<Core> + Has<Tweens> + 'static>(graph: &mut Graph<W>) {
-    job!(graph, "tweens", |_jobs, tweens: &mut Tweens, nodes: &mut Core.nodes, camera: &mut Core.camera| {
-        tweens.step(true, nodes, camera);
-    });
 }

@@ -33,6 +33,11 @@ pub enum Blend {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ImageId(pub u32);
 
+impl ImageId {
+    /// Stands in for an image that did not load.
+    pub const PLACEHOLDER: Self = Self(0);
+}
+
 /// A rectangle of an image, in its pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sprite {

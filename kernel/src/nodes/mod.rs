@@ -206,6 +206,32 @@ impl Nodes {
         }
     }
 
+    #[inline]
+    pub fn show_sprite(&mut self, row: Row, sprite: Sprite) {
+        self.looks.sprite[row] = Some(sprite);
+        self.fit_frame(row, sprite.size);
+    }
+
+    /// A frame that the node's sheet lacks changes nothing. The placeholder is always shown whole.
+    #[inline]
+    pub fn show_frame(&mut self, row: Row, frame: u32) {
+        let Some(sheet) = self.looks.sheets.get_mut(row).filter(|sheet| frame < sheet.n_frames()) else { return };
+        sheet.frame = frame;
+        match sheet.sprite() {
+            sprite if sprite.image == ImageId::PLACEHOLDER => self.fit_frame(row, sprite.size),
+            sprite => self.show_sprite(row, sprite),
+        }
+    }
+
+    #[inline]
+    pub fn fit_frame(&mut self, row: Row, size: [u16; 2]) {
+        let size = Vec2::from(size.map(f32::from));
+        // A change of size makes physics rebuild the body, which a change of frame must not.
+        if self.size[row] != size {
+            self.fit_size(row, size);
+        }
+    }
+
     pub fn set_alpha(&mut self, row: Row, alpha: f32) {
         self.looks.set_alpha(row, alpha);
         self.looks.inherit(&self.tree, &self.slots, row);

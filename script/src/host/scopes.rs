@@ -132,8 +132,17 @@ impl Host {
         closed_inner.and(removed.map(drop))
     }
 
+    /// Also before tweens step, so that none moves after its scope has closed.
+    pub(crate) fn drop_revoked_tweens(&mut self) {
+        let callbacks = &mut self.callbacks;
+        if callbacks.has_revoked {
+            self.world.tweens.discard_where(|it| it.listener != Callback::default() && callbacks.get(it.listener).is_none());
+        }
+    }
+
     /// Takes revoked callbacks off the lists that still name them. One pass serves all the scopes that have closed.
     pub(crate) fn drop_revoked(&mut self) {
+        self.drop_revoked_tweens();
         if !std::mem::take(&mut self.callbacks.has_revoked) {
             return;
         }

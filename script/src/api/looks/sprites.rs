@@ -2,7 +2,7 @@
 
 use sente_assets::Images;
 use sente_kernel::nodes::{ImageId, Sheet, Sprite};
-use sente_kernel::{Nodes, Row, Vec2, error};
+use sente_kernel::{Nodes, Row, error};
 
 use super::get_or_set;
 use crate::bridge::{Call, Result, Value, atom};
@@ -89,11 +89,7 @@ fn read_sheet(host: &mut Host, options: &Value) -> Result<Sheet> {
 fn show(nodes: &mut Nodes, images: &Images, row: Row, sprite: Sprite) {
     let is_missing = sprite.image == Images::PLACEHOLDER;
     nodes.looks.sprite[row] = Some(if is_missing { images.sprite(sprite.image) } else { sprite });
-    let size = Vec2::from(sprite.size.map(f32::from));
-    // A change of size makes physics rebuild the body, which a change of frame must not.
-    if nodes.size[row] != size {
-        nodes.fit_size(row, size);
-    }
+    nodes.fit_frame(row, sprite.size);
 }
 
 fn give(host: &mut Host, row: Row, picture: Picture) {
@@ -134,12 +130,8 @@ fn frame(host: &mut Host, row: Row) -> Result {
 
 fn set_frame(host: &mut Host, row: Row, index: &Value) -> Result<()> {
     let index = number(index, "the frame")?;
-    let nodes = &mut host.world.core.nodes;
-    if let Some(sheet) = nodes.looks.sheets.get_mut(row).filter(|sheet| (0.0..sheet.n_frames().into()).contains(&index))
-    {
-        sheet.frame = index as u32;
-        let sprite = sheet.sprite();
-        show(nodes, &host.world.assets.images, row, sprite);
+    if index >= 0.0 {
+        host.world.core.nodes.show_frame(row, index as u32);
     }
     Ok(())
 }
