@@ -9,6 +9,7 @@ mod instance;
 pub mod lights;
 mod moment;
 pub mod particles;
+mod per_view;
 mod settings;
 mod stage;
 #[cfg(test)]

@@ -9,6 +9,7 @@ use crate::batching::{Batches, Counts, DrawList, Sources};
 use crate::lights::{self, Lights};
 use crate::moment::Moment;
 use crate::particles::{self, Particles};
+use crate::per_view::PerView;
 use crate::tiles::Scenery;
 use crate::{Accents, Settings, Texts, Veil};
 
@@ -27,7 +28,9 @@ pub struct Stage {
     #[serde(skip)]
     batches: Batches,
     #[serde(skip)]
-    scenery: Scenery,
+    scenery: PerView<Scenery>,
+    #[serde(skip)]
+    pub(crate) counts: Counts,
     #[serde(skip)]
     pub(crate) draw_list: DrawList,
 }
@@ -45,13 +48,19 @@ impl Stage {
         *self = Self { pixel_ratio: self.pixel_ratio, ..restored };
     }
 
-    /// Of the last frame.
+    /// Of the last frame, over all of its views.
     pub fn counts(&self) -> Counts {
-        self.draw_list.counts
+        self.counts
     }
 
     pub(crate) fn sources(&self) -> Sources<'_> {
-        Sources { batches: &self.batches, texts: &self.texts, particles: &self.particles, scenery: &self.scenery, veil: &self.veil }
+        Sources {
+            batches: &self.batches,
+            texts: &self.texts,
+            particles: &self.particles,
+            scenery: &self.scenery,
+            veil: &self.veil,
+        }
     }
 }
 
@@ -75,7 +84,8 @@ pub fn add_frame_jobs<W: Has<Core> + Has<Stage> + Has<Assets> + 'static>(graph: 
                           accents: &Stage.accents,
                           settings: &Stage.settings,
                           core: &Core| {
-        scenery.fill(&Moment::new(core, accents, settings), &core.tilemaps);
+        scenery.turn_to(&core.camera);
+        scenery.fill(&Moment::new(core, accents, settings), &core.tilemaps, !core.camera.is_plain());
     });
     job!(graph, "text", |_jobs,
                          texts: &mut Stage.texts,
@@ -94,7 +104,7 @@ pub fn add_frame_jobs<W: Has<Core> + Has<Stage> + Has<Assets> + 'static>(graph: 
                               veil: &mut Stage.veil,
                               camera: &Core.camera,
                               clock: &Core.clock| {
-        veil.fill(camera.size_px);
+        veil.fill(camera.drawn_rig().view().size_px);
         list.fill(&Sources { batches, texts, particles, scenery, veil }, &camera.drawn_view(clock));
     });
 }

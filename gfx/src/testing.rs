@@ -69,7 +69,7 @@ impl Scene {
             core.camera.remember();
             on_tick(core);
             core.nodes.transforms.propagate(&core.nodes.tree, &self.jobs);
-            core.camera.step(&core.nodes.slots, &core.nodes.transforms, &core.clock);
+            core.camera.step(&core.nodes, &core.clock);
             self.ticks.run(&self.jobs, &mut self.world);
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 use sente_kernel::input::{Event, Key};
-use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::PhysicalKey;
 
 const PX_PER_WHEEL_LINE: f64 = 40.0;
@@ -10,7 +10,8 @@ const PX_PER_WHEEL_LINE: f64 = 40.0;
 pub fn translate(event: &WindowEvent, scale_factor: f64, mut feed: impl FnMut(Event)) {
     let logical = |x, y| DVec2::new(x, y) / scale_factor;
     match event {
-        WindowEvent::KeyboardInput { event, .. } => {
+        // The synthetic ones are of keys that were held as the focus came or went.
+        WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
             // winit names its key codes as the W3C does, and so does the kernel.
             if let PhysicalKey::Code(code) = event.physical_key
                 && let Some(key) = Key::from_name(&format!("{code:?}"))
@@ -34,7 +35,12 @@ pub fn translate(event: &WindowEvent, scale_factor: f64, mut feed: impl FnMut(Ev
             MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
             MouseScrollDelta::PixelDelta(px) => (logical(px.x, px.y) / PX_PER_WHEEL_LINE).as_vec2(),
         })),
-        WindowEvent::Focused(false) => feed(Event::FocusLost),
+        &WindowEvent::Touch(Touch { id: finger, phase, location, .. }) => feed(match phase {
+            TouchPhase::Started | TouchPhase::Moved => {
+                Event::Touch { finger, pos_px: logical(location.x, location.y).as_vec2() }
+            }
+            TouchPhase::Ended | TouchPhase::Cancelled => Event::TouchEnd { finger },
+        }),
         _ => {}
     }
 }

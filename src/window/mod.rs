@@ -1,21 +1,26 @@
 //! Runs a game in a window. The only module that knows winit.
 
 mod input;
+mod pads;
+mod requests;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 use sente_assets::Files;
 use sente_gfx::{Backend, Target};
 use sente_kernel::clock::TICK_S;
+use sente_kernel::input::Event;
 use sente_kernel::{Result, error};
+use sente_script::Stream;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::WindowEvent;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
 
+use self::pads::Pads;
 use crate::project::Project;
 use crate::session::Session;
 use crate::{Engine, Settings};
@@ -27,6 +32,8 @@ struct Running {
     /// Before the window, so that its surface goes first.
     engine: Engine,
     window: Arc<Window>,
+    /// None where the system has no way to read them.
+    pads: Option<Pads>,
     title: String,
     last_frame: Option<Instant>,
 }
@@ -64,13 +71,17 @@ impl Running {
         let window = Arc::new(window);
         let size = window.inner_size();
         let target = Target::Window(window.clone(), UVec2::new(size.width, size.height).max(UVec2::ONE));
-        let mut running =
-            Self { engine: Engine::load(settings, files, project, target)?, window, title, last_frame: None };
+        let mut engine = Engine::empty(settings, files, project, target)?;
+        let print = &mut engine.host.launch.print;
+        let pads = Pads::open().inspect_err(|cause| print(Stream::Err, &format!("gamepads are off: {cause}"))).ok();
+        let mut running = Self { engine, window, pads, title, last_frame: None };
         running.fit_window();
+        running.engine.load_game()?;
         Ok(running)
     }
 
     fn fit_window(&mut self) {
+        self.report_state();
         let size = self.window.inner_size();
         // A minimised window has no size, and the game should not notice.
         if size.width > 0 && size.height > 0 {
@@ -81,6 +92,13 @@ impl Running {
     }
 
     fn frame(&mut self, session: &mut Session, shortest: Duration) -> Result<()> {
+        if self.engine.frames() == 0 {
+            // A game that was reloaded knows nothing of its window.
+            self.fit_window();
+        }
+        if let Some(pads) = &mut self.pads {
+            pads.poll(&mut self.engine.host.world.core.input);
+        }
         let now = Instant::now();
         let dt_s = self.last_frame.replace(now).map_or(TICK_S, |last| (now - last).as_secs_f64());
         session.frame(&mut self.engine, dt_s, now + shortest)?;
@@ -88,10 +106,7 @@ impl Running {
             // The first frame ran `$.ready`, and the game should not catch up on the time that took.
             self.last_frame = None;
         }
-        if self.title != self.engine.host.launch.title {
-            self.title.clone_from(&self.engine.host.launch.title);
-            self.window.set_title(&self.title);
-        }
+        self.serve_requests();
         Ok(())
     }
 }
@@ -119,7 +134,22 @@ impl ApplicationHandler for App {
         match event {
             WindowEvent::CloseRequested => event_loop.exit(),
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => running.fit_window(),
+            WindowEvent::Moved(_) | WindowEvent::Occluded(_) => running.report_state(),
+            WindowEvent::Focused(has_focus) => {
+                running.engine.feed(if has_focus { Event::FocusGained } else { Event::FocusLost });
+                running.apply_cursor();
+                running.report_state();
+            }
+            WindowEvent::CursorMoved { .. } if running.is_mouse_locked() => {}
             event => input::translate(&event, running.window.scale_factor(), |event| running.engine.feed(event)),
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(running), DeviceEvent::MouseMotion { delta }) = (&mut self.running, event)
+            && running.is_mouse_locked()
+        {
+            running.engine.feed(Event::MouseDelta(DVec2::from(delta).as_vec2()));
         }
     }
 

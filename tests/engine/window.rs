@@ -23,6 +23,18 @@ impl Drop for KilledOnDrop {
     }
 }
 
+/// A screen of its own, and a way to run programs on it in the game's folder.
+fn display_for(game: &Game) -> (KilledOnDrop, impl Fn(&str, &str) -> Command) {
+    let xvfb_args = ["-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset"];
+    let (xvfb, mut displays) = KilledOnDrop::start(Command::new("Xvfb").args(xvfb_args));
+    let display = format!(":{}", displays.next().unwrap());
+    (xvfb, move |program: &str, args: &str| {
+        let mut command = Command::new(program);
+        command.args(args.split(' ')).current_dir(game.dir()).env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY");
+        command
+    })
+}
+
 #[test]
 fn a_window_takes_input_follows_its_size_and_draws() {
     let script = r#"
@@ -32,15 +44,7 @@ fn a_window_takes_input_follows_its_size_and_draws() {
         $.input.on('key', ({ key, pressed }) => pressed && (key === 'Escape' ? $.quit() : $.log(key, $.input.text())));
     "#;
     let game = Game::new(script);
-    let xvfb_args = ["-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset"];
-    let (_xvfb, mut displays) = KilledOnDrop::start(Command::new("Xvfb").args(xvfb_args));
-    let display = format!(":{}", displays.next().unwrap());
-    let on_display = |program: &str, args: &str| {
-        let mut command = Command::new(program);
-        command.args(args.split(' ')).current_dir(game.dir()).env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY");
-        command
-    };
-
+    let (_xvfb, on_display) = display_for(&game);
     let args = "run . --size 320x240 --title probe --seconds 60 --screenshot last.png";
     let (mut sente, mut lines) = KilledOnDrop::start(&mut on_display(env!("CARGO_BIN_EXE_sente"), args));
     assert_eq!(lines.next().unwrap(), "width 320 false");
@@ -56,4 +60,57 @@ fn a_window_takes_input_follows_its_size_and_draws() {
     assert!(sente.0.wait().unwrap().success());
     let picture = image::open(game.dir().join("last.png")).unwrap().into_rgba8();
     assert_eq!((picture.dimensions(), picture.get_pixel(200, 150).0), ((400, 300), [0xa0, 0xff, 0x3c, 255]));
+}
+
+#[test]
+fn a_window_obeys_the_game_and_a_rebinding_outlasts_it() {
+    let script = r#"
+        const { input, window } = $;
+        input.bind('jump', 'space');
+        $.store.load();
+        $.log('loaded', input.loadBindings(), input.label('jump'));
+        if ($.agent.headless) $.quit();
+        $('<rect>').size(50).color('#ff0000');
+        $('<rect>').at(900, 0).size(50).color('#0000ff');
+        $.camera.split(2).viewAt('p2', 900, 0);
+        window.cursor('hand').vsync(false).on('resize', ({ w, h }) => $.log('size', w, h));
+        window.on('blur', () => input.released('jump') && $.log('let go'));
+        $.update(() => {
+            if (input.pressed('r')) window.resize(400).move(30, 20);
+            if (input.pressed('m')) $.log('locked', window.mouseLock(true).mouseLock());
+            if (window.mouseLock() && input.mouseDelta().x > 0) $.log('moved', window.mouseLock(false).mouseLock());
+            if (input.pressed('jump')) $.log('jump at', window.position().x, window.position().y);
+            if (input.pressed('escape')) $.quit();
+            if (!input.pressed('c')) return;
+            input.capture('jump', { timeout: Infinity }).then(({ key }) => {
+                input.saveBindings();
+                $.log('bound', key, $.store.save());
+            });
+            $.log('press a key');
+        });
+    "#;
+    let game = Game::new(script);
+    let (_xvfb, on_display) = display_for(&game);
+    let args = "run . --size 320x240 --title probe --data saves --seconds 120 --screenshot last.png";
+    let (mut sente, mut lines) = KilledOnDrop::start(&mut on_display(env!("CARGO_BIN_EXE_sente"), args));
+    assert_eq!(lines.next().unwrap(), "loaded false Space");
+    for (action, line) in [
+        ("search --sync --onlyvisible --name probe windowfocus --sync key r", "size 400 300"),
+        ("key c", "press a key"),
+        ("key k", "bound K true"),
+        ("key m", "locked true"),
+        ("sleep 1 mousemove_relative 20 0", "moved false"),
+        ("keydown k", "jump at 30 20"),
+        ("search --maxdepth 0 --name .* windowfocus", "let go"),
+    ] {
+        assert!(on_display("xdotool", action).status().unwrap().success(), "{action}");
+        assert_eq!(lines.next().unwrap(), line);
+    }
+    on_display("xdotool", "search --name probe windowfocus --sync keyup k key Escape").status().unwrap();
+    assert!(sente.0.wait().unwrap().success());
+    let picture = image::open(game.dir().join("last.png")).unwrap().into_rgba8();
+    assert_eq!([100, 300].map(|x| picture.get_pixel(x, 150).0), [[255, 0, 0, 255], [0, 0, 255, 255]]);
+
+    let again = on_display(env!("CARGO_BIN_EXE_sente"), "run . --headless --gpu none --data saves").output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&again.stdout), "loaded true K\n");
 }

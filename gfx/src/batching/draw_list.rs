@@ -9,10 +9,10 @@ use sente_kernel::{Color, Row};
 
 use super::Batches;
 use super::order::{Content, integer_key};
-use crate::{Instance, Veil};
 use crate::particles::Particles;
 use crate::text::Texts;
 use crate::tiles::Scenery;
+use crate::{Instance, Veil};
 
 /// In one frame.
 pub const MAX_QUADS: usize = 4 << 20;
@@ -51,6 +51,20 @@ pub struct Counts {
     pub nodes: usize,
     /// Without those of the lighting.
     pub draw_calls: usize,
+}
+
+impl std::ops::Add for Counts {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            sprites: self.sprites + other.sprites,
+            particles: self.particles + other.particles,
+            texts: self.texts + other.texts,
+            nodes: self.nodes + other.nodes,
+            draw_calls: self.draw_calls + other.draw_calls,
+        }
+    }
 }
 
 pub(crate) struct Draw {

@@ -13,7 +13,7 @@ use std::time::Instant;
 use glam::UVec2;
 use sente_assets::Assets;
 use sente_jobs::Jobs;
-use sente_kernel::{Core, Result, error};
+use sente_kernel::{Aabb, Color, Core, Result, error};
 use sente_profiling::zone;
 
 use self::atlas::Atlas;
@@ -25,7 +25,7 @@ use self::quads::{FrameUniform, QuadPass};
 use self::target::Screen;
 pub use self::target::{Target, Window};
 use crate::lights::LightPass;
-use crate::{Instance, MAX_QUADS, Stage};
+use crate::{Counts, Instance, MAX_QUADS, Stage};
 
 const N_FRAMES_IN_FLIGHT: usize = 3;
 const GLYPH_PAGE: u32 = 0;
@@ -46,7 +46,27 @@ pub struct Drawn {
     pub draw_calls: usize,
 }
 
+impl Drawn {
+    /// Adds a later view of the same frame.
+    pub fn and(self, view: Self) -> Self {
+        Self {
+            wait_ns: self.wait_ns + view.wait_ns,
+            gpu_ns: view.gpu_ns.map(|ns| ns + self.gpu_ns.unwrap_or(0)),
+            sprites: self.sprites + view.sprites,
+            particles: view.particles,
+            lights: self.lights + view.lights,
+            shadow_segments: self.shadow_segments + view.shadow_segments,
+            draw_calls: self.draw_calls + view.draw_calls,
+        }
+    }
+}
+
 pub struct Renderer {
+    /// From a frame's first view to its last.
+    acquired: Option<wgpu::SurfaceTexture>,
+    /// Sends the views off screen, until the next screenshot takes them.
+    pub is_capturing: bool,
+    is_software: bool,
     screen: Option<Screen>,
     /// Made on first use, since a window needs it only for screenshots.
     offscreen: Option<wgpu::TextureView>,
@@ -81,9 +101,12 @@ impl Renderer {
         let light_pass = LightPass::new(&gpu.device, format);
         // A software driver blocks in `submit` until the frame before is done, where the wait would pass for our work.
         let is_software = backend == Backend::Auto && gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-        let flights = (0..if is_software { 1 } else { N_FRAMES_IN_FLIGHT }).map(|_| Flight::new(&gpu)).collect();
+        let flights = (0..n_flights(is_software, 1)).map(|_| Flight::new(&gpu)).collect();
         gpu.check()?;
         Ok(Self {
+            acquired: None,
+            is_capturing: false,
+            is_software,
             screen,
             offscreen: None,
             is_lazy: false,
@@ -105,6 +128,12 @@ impl Renderer {
         }
     }
 
+    /// Forgets what was uploaded, to draw another game.
+    pub fn reset(&mut self) {
+        self.atlas = Atlas::new(&self.gpu);
+        self.quad_pass.unbind();
+    }
+
     /// On by default.
     pub fn set_vsync(&mut self, is_on: bool) {
         if let Some(screen) = &mut self.screen {
@@ -120,20 +149,27 @@ impl Renderer {
         }
     }
 
-    /// Draws what the frame jobs prepared. After an error with the code `Limit` the rest of the frame was drawn, and
-    /// the game can go on.
+    /// Draws the view that the frame jobs prepared, and after the camera's last view shows the frame. After an error
+    /// with the code `Limit` the rest of the view was drawn, and the game can go on.
     pub fn draw(&mut self, stage: &mut Stage, core: &Core, assets: &Assets, jobs: &Jobs) -> Result<Drawn> {
         stage.pixel_ratio = Some(self.size_px.y as f32 / core.camera.size_px.y);
         let uploaded = self.upload_textures(stage, assets);
         let mut drawn = Drawn::default();
-        if let Some(screen) = &mut self.screen {
-            let acquired = waiting(&mut drawn, || screen.acquire(&self.gpu, self.size_px))?;
-            if let Some(frame) = acquired {
+        let (index, n_views) = (core.camera.drawing, core.camera.rigs().len());
+        stage.counts = stage.draw_list.counts + if index == 0 { Counts::default() } else { stage.counts };
+        self.flights.resize_with(n_flights(self.is_software, n_views), || Flight::new(&self.gpu));
+        if let Some(screen) = self.screen.as_mut().filter(|_| !self.is_capturing) {
+            if index == 0 {
+                self.acquired = waiting(&mut drawn, || screen.acquire(&self.gpu, self.size_px))?;
+            }
+            if let Some(frame) = &self.acquired {
                 let view = submitting(|| frame.texture.create_view(&Default::default()));
                 self.render(&view, stage, core, jobs, &mut drawn)?;
+            }
+            if let Some(frame) = self.acquired.take_if(|_| index + 1 == n_views) {
                 waiting(&mut drawn, || self.gpu.queue.present(frame));
             }
-        } else if !self.is_lazy {
+        } else if !self.is_lazy || self.is_capturing {
             let view = self.offscreen();
             self.render(&view, stage, core, jobs, &mut drawn)?;
         }
@@ -145,11 +181,13 @@ impl Renderer {
     }
 
     /// The size and the RGBA rows of the last frame. A window's frame cannot be read, so it is drawn again.
+    /// Only the last view is still prepared, so draw a frame of several once more with `is_capturing` first.
     pub fn screenshot(&mut self, stage: &Stage, core: &Core, jobs: &Jobs) -> Result<(UVec2, Vec<u8>)> {
+        let was_captured = std::mem::take(&mut self.is_capturing);
         if self.gpu.adapter.get_info().backend == wgpu::Backend::Noop {
             return Err(error!(Gpu, "--gpu none draws no pixels, so there is no screenshot; use --gpu auto"));
         }
-        let is_kept = self.screen.is_none() && !self.is_lazy && self.offscreen.is_some();
+        let is_kept = was_captured || (self.screen.is_none() && !self.is_lazy && self.offscreen.is_some());
         let view = self.offscreen();
         if !is_kept {
             self.render(&view, stage, core, jobs, &mut Drawn::default())?;
@@ -199,9 +237,21 @@ impl Renderer {
 
         let view = core.camera.drawn_view(&core.clock);
         let is_smooth = stage.settings.is_smooth.into();
-        let frame = FrameUniform { view_px: view.size_px, target_px: self.size_px.as_vec2(), is_smooth };
-        let [r, g, b, _] = stage.settings.clear_color.to_unit().map(f64::from);
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }), ..Default::default() };
+        let (whole_px, ratio) = (self.size_px, self.size_px.as_vec2() / core.camera.size_px);
+        let to_target = |area: Aabb| [area.min, area.max].map(|corner| (corner * ratio).round().as_uvec2());
+        let [corner, end] = to_target(view.area_px());
+        let corner = corner.min(whole_px - 1);
+        let end = end.clamp(corner + 1, whole_px);
+        let mask = core.camera.drawn_rig().mask().map(|mask| to_target(view.box_on_screen(mask)));
+        let letterbox = mask.map_or([corner, end], |mask| mask.map(|point| point.clamp(corner, end)));
+        let size_px = end - corner;
+        let frame = FrameUniform { view_px: view.size_px, target_px: size_px.as_vec2(), is_smooth };
+        let clear_color = if core.camera.is_plain() { stage.settings.clear_color } else { Color::hex(0) };
+        let [r, g, b, _] = clear_color.to_unit().map(f64::from);
+        let clear = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 });
+        let load = if core.camera.drawing == 0 { clear } else { wgpu::LoadOp::Load };
+        let ops = wgpu::Operations { load, ..Default::default() };
+        self.light_pass.turn_to(&core.camera);
         let attachment = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
         let (lit, unlit) = list.draws.split_at(list.first_unlit_draw.unwrap_or(list.draws.len()));
         submitting(|| {
@@ -210,15 +260,18 @@ impl Renderer {
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
             let quads = flight.take_off(&mut encoder, n_slots);
             let (link, uploaded) = ((&gpu.device, &gpu.queue), (quads, quad_bytes as u64));
-            self.light_pass.render(link, &mut encoder, &stage.lights, uploaded, &view, self.size_px);
+            self.light_pass.render(link, &mut encoder, &stage.lights, uploaded, &view, size_px);
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                 label: Some("world"),
                 color_attachments: &[Some(attachment)],
                 timestamp_writes: flight.closing_timestamp(),
                 ..Default::default()
             });
+            pass.set_viewport(corner.x as f32, corner.y as f32, size_px.x as f32, size_px.y as f32, 0.0, 1.0);
+            clip(&mut pass, letterbox);
             self.quad_pass.draw(&mut pass, quads, lit);
             self.light_pass.composite(&mut pass, &stage.lights);
+            clip(&mut pass, [corner, end]);
             self.quad_pass.draw(&mut pass, quads, unlit);
             drop(pass);
             flight.submit(gpu, encoder);
@@ -230,6 +283,16 @@ impl Renderer {
         (drawn.lights, drawn.shadow_segments) = (stage.lights.n_drawn(), stage.lights.n_shadow_segments());
         Ok(())
     }
+}
+
+fn clip(pass: &mut wgpu::RenderPass, [corner, end]: [UVec2; 2]) {
+    let size = end.saturating_sub(corner);
+    pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+}
+
+/// Each view is a submission of its own.
+fn n_flights(is_software: bool, n_views: usize) -> usize {
+    if is_software { 1 } else { N_FRAMES_IN_FLIGHT * n_views }
 }
 
 fn submitting<R>(call: impl FnOnce() -> R) -> R {

@@ -25,6 +25,7 @@ pub use self::occluders::{MAX_SEGMENTS, Occluder, Occluders};
 pub use self::pass::LightPass;
 use crate::Stage;
 use crate::moment::Moment;
+use crate::per_view::PerView;
 
 /// In view at once. Past these, later lights cast no shadow, or are not drawn.
 pub const MAX_SHADOWED_LIGHTS: usize = 8192;
@@ -113,7 +114,7 @@ pub struct Lights {
     pub occluders: Occluders,
     pub ambient: Option<Ambient>,
     #[serde(skip)]
-    tiles: tiles::TileOutlines,
+    tiles: PerView<tiles::TileOutlines>,
     #[serde(skip)]
     frame: frame::Frame,
 }
@@ -121,7 +122,7 @@ pub struct Lights {
 impl Lights {
     pub fn remove_node(&mut self, row: Row) {
         self.sources.remove(row);
-        self.tiles.remove_map(row);
+        self.tiles.all_mut().iter_mut().for_each(|tiles| tiles.remove_map(row));
     }
 
     pub fn stats(&self) -> LightStats {
@@ -146,6 +147,7 @@ impl Lights {
 
 pub fn add_frame_jobs<W: Has<Core> + Has<Stage> + 'static>(graph: &mut Graph<W>) {
     job!(graph, "lights", |jobs, lights: &mut Stage.lights, accents: &Stage.accents, settings: &Stage.settings, core: &Core| {
+        lights.tiles.turn_to(&core.camera);
         lights.prepare(jobs, core, &Moment::new(core, accents, settings));
     });
 }

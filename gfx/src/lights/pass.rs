@@ -4,12 +4,13 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3};
-use sente_kernel::camera::View;
+use sente_kernel::camera::{Camera, View};
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BufferUsages, TextureFormat};
 
 use super::Lights;
 use super::frame::Lamp;
 use super::horizon::Segment;
+use crate::per_view::PerView;
 
 /// `common.wgsl` has the same figure.
 const N_ANGLES: u32 = 1024;
@@ -45,7 +46,7 @@ pub struct LightPass {
     globals_buffer: wgpu::Buffer,
     globals_group: wgpu::BindGroup,
     atlas: Option<Targets<1>>,
-    maps: Option<Targets<2>>,
+    maps: PerView<Option<Targets<2>>>,
 }
 
 fn layout(device: &wgpu::Device, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
@@ -201,8 +202,12 @@ impl LightPass {
             globals_group: bind(device, &globals_layout, [globals_buffer.as_entire_binding()]),
             globals_buffer,
             atlas: None,
-            maps: None,
+            maps: PerView::default(),
         }
+    }
+
+    pub(crate) fn turn_to(&mut self, camera: &Camera) {
+        self.maps.turn_to(camera);
     }
 
     /// Renders the light maps, at half the size of the target. Call it before the pass that draws the world.
@@ -235,7 +240,7 @@ impl LightPass {
         if stats.lights == 0 {
             return;
         }
-        let (Some(atlas), Some(maps)) = (&self.atlas, &self.maps) else { return };
+        let (Some(atlas), Some(maps)) = (&self.atlas, &*self.maps) else { return };
         if stats.segments > 0 {
             let mut pass = atlas.begin(encoder, "shadows", NO_SHADOW);
             pass.set_pipeline(&self.shadows);
@@ -258,7 +263,7 @@ impl LightPass {
         }
         let size = ((target_px + 1) / 2).max(UVec2::ONE);
         if self.maps.as_ref().is_none_or(|maps| maps.size != size) {
-            self.maps = Some(Targets::new(device, size, MAP_FORMAT, &self.shade, Some(&self.sampler)));
+            *self.maps = Some(Targets::new(device, size, MAP_FORMAT, &self.shade, Some(&self.sampler)));
         }
     }
 

@@ -2,7 +2,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{UVec2, Vec2};
 use sente_jobs::Jobs;
-use sente_kernel::camera::Follow;
+use sente_kernel::camera::{Aim, Framing};
 use sente_kernel::nodes::{Blend, Figure, Motion, Property, Sprite};
 use sente_kernel::random::Rng;
 use sente_kernel::{Code, Row};
@@ -194,8 +194,8 @@ fn a_moving_sprite_glides_at_144_hz_and_never_shows_on_its_way_to_a_teleport() {
         let mut scene = Scene::on(Backend::None, 1600, 200);
         let row = scene.spawn(Figure::Box, [100.0; 2], [8.0; 2], WHITE);
         let target = Some(scene.world.core.nodes.slots.id(row));
-        let follow = Follow { target, smooth: 0.0, offset: Vec2::ZERO, lookahead_px: 0.0, lead_px: 0.0 };
-        scene.world.core.camera.follow = is_followed.then_some(follow);
+        let follow = Framing { aim: is_followed.then_some(Aim::Node(target)), smooth: Some(0.0), ..Framing::default() };
+        scene.world.core.camera.rig_mut(0).0.set(follow, Motion::Teleport);
         let mut xs = Vec::new();
         for _ in 0..144 {
             scene.advance(1.0 / 144.0, |core| {

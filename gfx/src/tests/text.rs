@@ -49,7 +49,7 @@ fn zoomed_and_dense_text_is_as_crisp_as_large_text() {
     scene.world.core.camera.set_center(Vec2::new(14.97, 7.48), Motion::Teleport);
     assert!(scene.picture() == large);
 
-    scene.world.core.camera.size_px = Vec2::new(60.0, 30.0);
+    scene.world.core.camera.resize(Vec2::new(60.0, 30.0));
     scene.world.core.camera.set_zoom(2.0, Motion::Teleport);
     scene.draw().unwrap();
     assert!(scene.picture() == large);

@@ -45,9 +45,13 @@ pub(crate) struct Scenery {
 }
 
 impl Scenery {
-    pub fn fill(&mut self, moment: &Moment, maps: &Store<TileMap>) {
+    /// With `clears`, it starts with the clear colour, since a pass can clear only the whole of its target.
+    pub fn fill(&mut self, moment: &Moment, maps: &Store<TileMap>, clears: bool) {
         (self.n_patches_used, self.n_quads) = (0, 0);
         self.shown.clear();
+        if clears {
+            self.show_color(moment.settings.clear_color, &moment.view);
+        }
         if let Some(background) = &moment.settings.background {
             self.show_background(background, &moment.view);
         }
@@ -78,6 +82,13 @@ impl Scenery {
         self.n_patches_used += 1;
         self.patches.resize_with(self.n_patches_used.max(self.patches.len()), Patch::default);
         self.n_patches_used - 1
+    }
+
+    fn show_color(&mut self, Color([r, g, b, _]): Color, view: &View) {
+        let patch = self.next_patch();
+        self.patches[patch].cover_with(Instance::rectangle(Vec2::ZERO, view.size_px + 2.0, Color([r, g, b, 255])));
+        let space = Space { axes: Vec2::AXES, center: Vec2::ZERO, tint: Color::WHITE, paint: 0 };
+        self.shown.push(Shown { map: None, depth: 0.0, patch: patch as u32, space, multiplies: false });
     }
 
     fn show_background(&mut self, background: &Background, view: &View) {

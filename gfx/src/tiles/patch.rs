@@ -46,6 +46,12 @@ impl Patch {
         &self.quads
     }
 
+    pub fn cover_with(&mut self, quad: Instance) {
+        self.built = None;
+        self.quads.clear();
+        self.quads.push(quad);
+    }
+
     /// One quad, with the picture's top-left corner at the origin, however often it repeats over `area`.
     pub fn cover_with_picture(&mut self, sprite: Sprite, repeats: [bool; 2], area: Aabb) {
         let size = Vec2::from(sprite.size.map(f32::from));

@@ -1,7 +1,7 @@
 //! The mouse over nodes: `$.pick`, hovering and clicks.
 
 use sente_kernel::events::Channel;
-use sente_kernel::input::{Event as InputEvent, Key};
+use sente_kernel::input::{Happening, Key};
 use sente_kernel::{NodeId, Nodes, Row, Vec2};
 
 use crate::bridge::{Call, Result, Value, atom};
@@ -27,7 +27,7 @@ fn topmost(nodes: &Nodes, rows: impl Iterator<Item = Row>, point: Vec2) -> Optio
 }
 
 fn pick(host: &mut Host, call: &Call) -> Result {
-    let mouse = host.world.core.input.mouse_px().map(|mouse| host.view().to_world(mouse));
+    let mouse = host.world.core.input.mouse_px().map(|mouse| host.world_under(mouse));
     let point = if call[0].is_nullish() { mouse } else { Some(host.xy(call)?) };
     let nodes = &host.world.core.nodes;
     host.wrap_some(point.and_then(|point| topmost(nodes, nodes.slots.live(), point)))
@@ -52,15 +52,15 @@ fn track(host: &mut Host) -> Result<()> {
         names.iter().flatten().any(|&name| subscriptions.listeners(Channel::Node(row), name).next().is_some())
     };
     let listeners = subscriptions.listening_rows().iter().copied().filter(listens);
-    let hovered = topmost(nodes, listeners, host.view().to_world(mouse)).map(|row| nodes.slots.id(row));
+    let hovered = topmost(nodes, listeners, host.world_under(mouse)).map(|row| nodes.slots.id(row));
 
     let before = std::mem::replace(&mut host.state::<Pointer>().hovered, hovered);
     if before != hovered {
         send(host, before, "mouseleave", None)?;
         send(host, hovered, "mouseenter", None)?;
     }
-    for index in 0..host.world.core.input.events().len() {
-        let InputEvent::Key { key, is_down } = host.world.core.input.events()[index] else { continue };
+    for index in 0..host.world.core.input.happenings().len() {
+        let Happening::Key { key, is_down } = host.world.core.input.happenings()[index] else { continue };
         let Some(button) = key.mouse_button() else { continue };
         send(host, hovered, if is_down { "mousedown" } else { "mouseup" }, Some(button))?;
         if key == Key::MOUSE_LEFT {
