@@ -24,7 +24,7 @@ pub struct Boards<S: Simd, R> {
     /// The stone being tried.
     placed: Plane<R>,
     open: Plane<R>,
-    /// The number of open points up to and including each row.
+    /// The number of open points up to and including each row, in a byte for each strip of eight columns.
     n_open: Plane<R>,
     liberties: Liberties<R>,
     /// The next move to try, where an atari asks for one.
@@ -117,11 +117,7 @@ impl<S: Simd, R: Row<S>> Boards<S, R> {
     #[inline(always)]
     pub fn step(&mut self) {
         let few = self.all((self.size * self.size / 5) as u32);
-        if self.n_open[self.end() - 1].simd_le(few).any_true() {
-            self.try_move::<true>()
-        } else {
-            self.try_move::<false>()
-        }
+        if self.n_by_strip()[2].simd_le(few).any_true() { self.try_move::<true>() } else { self.try_move::<false>() }
     }
 
     /// `LATE` spends more on each step to try fewer suicides.
@@ -166,25 +162,40 @@ impl<S: Simd, R: Row<S>> Boards<S, R> {
         self.find_open::<LATE>(refused, barred);
     }
 
+    /// The open points in the first strip of eight columns, in the first two, and in all.
+    #[inline(always)]
+    fn n_by_strip(&self) -> [R; 3] {
+        let (counts, byte) = (self.n_open[self.end() - 1], self.all(0xff));
+        let (left, rest) = (counts & byte, counts >> 8);
+        [left, left + (rest & byte), left + (rest & byte) + (rest >> 8)]
+    }
+
     /// One of the open points, each as likely as the next.
     #[inline(always)]
     fn draw(&mut self) -> Spot<R> {
         let (end, zero, byte) = (self.end(), self.all(0), self.all(0xff));
-        let (random, total) = (self.random(), self.n_open[end - 1]);
+        let (random, [left, middle, total]) = (self.random(), self.n_by_strip());
         // 16 random bits times the total, over 65,536, with no product wider than a narrow lane.
         let rank = (((random >> 8) & byte) * total + (((random & byte) * total) >> 8)) >> 8;
+        // From here on, counts stay in the byte of the chosen strip, where one is `unit`.
+        let (mut unit, mut n_to_skip) = (self.all(1), rank);
+        for n_before in [left, middle].into_iter().take(R::N_STRIPS - 1) {
+            let is_further = n_before.simd_le(rank);
+            (unit, n_to_skip) = (is_further.select(unit << 8, unit), is_further.select(rank - n_before, n_to_skip));
+        }
+        let (rank, strip) = (n_to_skip * unit, (unit << 8) - unit);
         let (mut row, mut n_before, mut bits) = (zero, zero, self.open[PAD]);
         for y in PAD..end - 1 {
-            let further = self.n_open[y].simd_le(rank).select(self.all(!0), zero);
+            let n_open = self.n_open[y] & strip;
+            let further = n_open.simd_le(rank).select(self.all(!0), zero);
             row -= further;
-            n_before = n_before.max(self.n_open[y] & further);
-            bits ^= (self.open[y] ^ self.open[y + 1]) & further;
+            n_before = n_before.max(n_open & further);
+            bits = n_open.simd_le(rank).select(self.open[y + 1], bits);
         }
-        let mut n_to_skip = rank - n_before;
-        for _ in 1..self.size {
-            let skip = !n_to_skip.if_zero();
-            bits &= bits + skip;
-            n_to_skip += skip;
+        bits &= strip;
+        for _ in 1..8 {
+            n_before += unit;
+            bits &= bits + n_before.simd_le(rank).select(self.all(!0), zero);
         }
         Spot { y: row, bit: bits ^ bits.without_lowest() }
     }
@@ -224,7 +235,7 @@ impl<S: Simd, R: Row<S>> Boards<S, R> {
                 & if LATE { yielding[0] | yielding[1].sideways() | yielding[2] } else { ones }
                 & (self.open[y] | !refused)
                 & !(barred.bit & rows_to_go.if_zero());
-            total += open.count_ones();
+            total += open.count_by_byte();
             (self.open[y], self.n_open[y]) = (open, total);
             rows_to_go += ones;
         }

@@ -67,7 +67,7 @@ impl<S: Simd, R: Row<S> + ExtractToken<S = S>> Liberties<R> {
         for y in PAD..end {
             doubtful_rows |= self.doubt(y, self.smothered[y] & !is_quiet);
         }
-        self.settle(doubtful_rows);
+        self.settle::<SPLIT>(doubtful_rows);
     }
 
     /// Notes the stones that no flood has reached yet, and gives those on or next to the new stone.
@@ -84,23 +84,37 @@ impl<S: Simd, R: Row<S> + ExtractToken<S = S>> Liberties<R> {
         u32::from(stones.zeros().any_false()) << y
     }
 
-    /// Floods the few rows that are still in doubt, and again those where they or a neighbour changed.
+    /// Floods the few rows that are still in doubt, and again those where they or a neighbour changed. The sweeps go up
+    /// and down in turn, since a liberty travels far only in the direction of a sweep.
     #[inline(always)]
-    fn settle(&mut self, mut doubtful_rows: u32) {
+    fn settle<const DOWN_FIRST: bool>(&mut self, mut doubtful_rows: u32) {
         let mut rows = doubtful_rows;
-        while rows != 0 {
-            let mut changed_rows = 0;
-            while rows != 0 {
-                let y = (rows.trailing_zeros() as usize).clamp(1, N_ROWS - 2);
-                rows &= rows - 1;
-                let (above, before, below) = (self.smothered[y - 1], self.smothered[y], self.smothered[y + 1]);
-                let breathing = !before | (self.upward[y] & !above) | (self.upward[y + 1] & !below);
-                let after = !spread(breathing, self.across[y]);
-                changed_rows |= u32::from((before ^ after).zeros().any_false()) << y;
-                doubtful_rows ^= self.doubt(y, after) ^ 1 << y;
-            }
-            rows = doubtful_rows & (changed_rows | changed_rows >> 1 | changed_rows << 1);
+        if DOWN_FIRST {
+            rows = self.sweep::<true>(rows, &mut doubtful_rows);
         }
+        while rows != 0 {
+            rows = self.sweep::<false>(rows, &mut doubtful_rows);
+            rows = self.sweep::<true>(rows, &mut doubtful_rows);
+        }
+    }
+
+    /// Gives the rows for the next sweep.
+    #[inline(always)]
+    fn sweep<const DOWN: bool>(&mut self, mut rows: u32, doubtful_rows: &mut u32) -> u32 {
+        let mut changed_rows = 0;
+        while rows != 0 {
+            let y = if DOWN { (rows >> 1).trailing_zeros() } else { 31u32.wrapping_sub((rows >> 1).leading_zeros()) };
+            let y = (y as usize).min(N_ROWS - 3) + 1;
+            rows = if DOWN { rows & (rows - 1) } else { rows ^ 1 << y };
+            let (above, before, below) = (self.smothered[y - 1], self.smothered[y], self.smothered[y + 1]);
+            let breathing = !before | (self.upward[y] & !above) | (self.upward[y + 1] & !below);
+            // A second step towards column 0 saves more sweeps than it costs.
+            let breathing = breathing | ((breathing >> 1) & self.across[y]);
+            let after = !spread(breathing, self.across[y]);
+            changed_rows |= u32::from((before ^ after).zeros().any_false()) << y;
+            *doubtful_rows ^= self.doubt(y, after) ^ 1 << y;
+        }
+        *doubtful_rows & (changed_rows | changed_rows >> 1 | changed_rows << 1)
     }
 }
 

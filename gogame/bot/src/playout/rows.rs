@@ -2,7 +2,7 @@
 
 use fearless_simd::ExtractToken;
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x16, u32x8};
+use fearless_simd::{u8x32, u16x16, u32x8};
 use sente_go_rules::limits::MAX_SIZE;
 
 /// Blank rows above and below the board, so that looking at a neighbour needs no test for the edge.
@@ -13,10 +13,15 @@ pub const N_ROWS: usize = MAX_SIZE as usize + 2 * PAD;
 pub type Plane<R> = [R; N_ROWS];
 
 pub trait Row<S: Simd>: SimdInt<S> {
+    /// Bytes of a lane that hold columns.
+    const N_STRIPS: usize;
+
     fn all(simd: S, bits: u32) -> Self;
     fn from_noise(noise: u32x8<S>) -> Self;
     fn lane(&self, lane: usize) -> u32;
     fn set_lane(&mut self, lane: usize, bits: u32);
+    /// The members in each byte of a lane, which is cheaper than those in the whole lane.
+    fn count_by_byte(self) -> Self;
 
     #[inline(always)]
     fn zeros(self) -> Self::Mask {
@@ -44,6 +49,8 @@ pub trait Row<S: Simd>: SimdInt<S> {
 macro_rules! row {
     ($vector:ident, $word:ty) => {
         impl<S: Simd> Row<S> for $vector<S> {
+            const N_STRIPS: usize = if <$word>::BITS == 16 { 2 } else { 3 };
+
             #[inline(always)]
             fn all(simd: S, bits: u32) -> Self {
                 Self::splat(simd, bits as $word)
@@ -62,6 +69,11 @@ macro_rules! row {
             #[inline(always)]
             fn set_lane(&mut self, lane: usize, bits: u32) {
                 self[lane] = bits as $word;
+            }
+
+            #[inline(always)]
+            fn count_by_byte(self) -> Self {
+                self.bitcast::<u8x32<S>>().count_ones().bitcast()
             }
         }
     };
