@@ -44,7 +44,9 @@ pub fn load(path: &Path, encoding: Option<&str>) -> Result<Vec<Game>> {
     let mut bytes = Vec::with_capacity(8192);
     File::open(path)?.take(MAX_SGF_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     let text = sgf::decode(&bytes, encoding).map_err(|error| match error.code {
-        Code::Encoding => anyhow!("{error}; name its encoding with --encoding, such as gbk, shift_jis or latin1"),
+        Code::Encoding => {
+            anyhow!("{error}; name its encoding with --encoding, such as utf-8, gbk, shift_jis or latin1")
+        }
         _ => error.into(),
     })?;
     Ok(sgf::parse(&text)?)

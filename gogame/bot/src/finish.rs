@@ -2,7 +2,7 @@
 
 use sente_go_rules::{Action, Board, Group, Move, Point, PointSet, Position, Scoring};
 
-use crate::{Request, playable_points};
+use crate::{Request, avoid, playable_points};
 
 /// The most stones that can be given up and still leave their captor one eye.
 pub(crate) const MAX_KILLING_SHAPE: usize = 6;
@@ -26,10 +26,11 @@ pub(crate) fn follows_pass(position: &Position) -> bool {
     position.last_move().is_some_and(|last| last.action == Action::Pass)
 }
 
-/// So few stones enclose nothing, whatever a count says.
-pub(crate) fn is_opening(position: &Position) -> bool {
-    let n_points = usize::from(position.size()).pow(2);
-    6 * (n_points - position.empty_points().len()) < n_points
+/// Not until stones cover a sixth of the board: fewer enclose nothing, whatever a count says.
+pub(crate) fn may_pass(Request { board, avoid, .. }: &Request) -> bool {
+    let n_points = usize::from(board.size()).pow(2);
+    6 * (n_points - board.empty_points().len()) >= n_points
+        && !avoid::in_force(avoid, board.to_play(), 0).any(|rule| rule.pass)
 }
 
 /// The moves, best first, to make in place of a pass when `dead` are the dead stones of both sides. The search must
@@ -49,7 +50,7 @@ pub(crate) fn cleaning_moves(request: &Request, dead: PointSet) -> Vec<Point> {
     let prey = board.groups().filter(|group| group.color != color && group.stones.intersects(dead));
     let mut attacks: Vec<_> = prey.flat_map(|group| attacks(board, &group)).collect();
     attacks.sort_by_key(|&(order, _)| order);
-    let (playable, mut moves) = (playable_points(board), Vec::new());
+    let (playable, mut moves) = (playable_points(board) - avoid::points(&request.avoid, board, 0), Vec::new());
     for (_, point) in attacks {
         if playable.contains(point) && !moves.contains(&point) && moves.len() < MAX_CLEANING_MOVES {
             moves.push(point);
@@ -71,14 +72,17 @@ fn attacks(board: &Board, prey: &Group) -> Vec<([usize; 3], Point)> {
             continue;
         }
         // A self-atari needs a connection first, or else is a sacrifice inside the prey's eye.
-        let is_connection = |&other: &Point| {
-            let after = board.after(Move::play(color, other)).ok().and_then(|after| after.group_at(other));
-            after.is_some_and(|chain| chain.liberties.len() > 2)
-        };
-        found.extend(chain.liberties.iter().filter(is_connection).map(|other| ([1, n_liberties, 0], other)));
+        found.extend(connection(board, &chain).map(|other| ([1, n_liberties, 0], other)));
         if chain.stones.len() <= MAX_KILLING_SHAPE {
             found.push(([1, n_liberties, 1], point));
         }
     }
     found
+}
+
+/// The last liberty of `self_atari`, if playing there first would make the self-atari a safe move.
+pub(crate) fn connection(before: &Position, self_atari: &Group) -> Option<Point> {
+    let (mut after, point) = (*before, self_atari.liberties.first()?);
+    after.play(Move::play(self_atari.color, point)).ok()?;
+    after.group_at(point).filter(|chain| chain.liberties.len() > 2).map(|_| point)
 }

@@ -4,6 +4,7 @@
 //!
 //! Invariant: every move given is legal, and repeats no earlier position whoever was to play then.
 
+mod avoid;
 mod bot;
 mod finish;
 mod level;
@@ -13,6 +14,7 @@ mod search;
 mod simple;
 mod uct;
 
+pub use avoid::Avoid;
 pub use bot::{Bot, GameOver, Thinking};
 pub use finish::Finish;
 pub use level::Level;

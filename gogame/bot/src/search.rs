@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use sente_go_rules::{Action, Board, PointSet, Scoring};
 
-use crate::Finish;
+use crate::{Avoid, Finish};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Budget {
@@ -27,12 +27,22 @@ pub struct Request {
     pub seed: u32,
     pub may_resign: bool,
     pub finish: Finish,
+    pub avoid: Vec<Avoid>,
 }
 
 impl Request {
     /// By area, with seed 0, and free to resign.
     pub fn new(board: Board, komi: f32, budget: Budget) -> Self {
-        Self { board, komi, scoring: Scoring::Area, budget, seed: 0, may_resign: true, finish: Finish::default() }
+        Self {
+            board,
+            komi,
+            scoring: Scoring::Area,
+            budget,
+            seed: 0,
+            may_resign: true,
+            finish: Finish::default(),
+            avoid: Vec::new(),
+        }
     }
 }
 

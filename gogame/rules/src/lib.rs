@@ -33,3 +33,4 @@ pub use position::{Group, Position};
 pub use property::Property;
 pub use random::Rng;
 pub use score::{Score, Scoring, default_komi};
+pub use seki::{is_false_eye, vital_points};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::error;
-use crate::{Color, Error, PointSet, Position, Result, seki};
+use crate::{Color, Error, Move, Point, PointSet, Position, Result, Setup, seki};
 
 pub fn default_komi(size: u8) -> f32 {
     if size > 13 { 6.5 } else { 5.5 }
@@ -79,6 +79,38 @@ impl fmt::Display for Score {
 }
 
 impl Position {
+    /// The stones of a colour that are on the board or have been captured.
+    pub fn n_played(&self, color: Color) -> usize {
+        self.stones(color).len() + self.captures(color.opponent()) as usize
+    }
+
+    /// The komi with which counting area gives the result of `scoring`, give or take the last stone. Territory scoring
+    /// is area scoring in which each stone costs a point.
+    pub fn komi_by_area(&self, scoring: Scoring, komi: f32) -> f32 {
+        let [black, white] = Color::BOTH.map(|color| self.n_played(color) as f32);
+        if scoring == Scoring::Area { komi } else { komi + black - white }
+    }
+
+    /// The stones that live in seki once those in `dead` are taken off.
+    pub fn seki_stones(&self, dead: PointSet) -> PointSet {
+        let mut cleared = *self;
+        cleared.set_up(&Setup { empty: dead, ..Setup::default() });
+        let Score { territory, neutral, .. } = cleared.score(Scoring::Area, 0.0, PointSet::EMPTY);
+        let living = Color::BOTH.map(|color| cleared.stones(color));
+        let is_self_atari = |color, point: Point| {
+            let mut next = cleared;
+            next.set_to_play(color);
+            !next
+                .play(Move::play(color, point))
+                .is_ok_and(|taken| !taken.is_empty() || next.group_in_atari(point).is_none())
+        };
+        // Groups without any eye may be only unfinished. A point that neither side dares to fill tells them apart.
+        let is_feared = |&point: &Point| Color::BOTH.into_iter().all(|color| is_self_atari(color, point));
+        let signs = territory[0] | territory[1] | neutral.iter().filter(is_feared).collect();
+        let groups = seki::find(living, territory, neutral, dead, self.size()).components();
+        groups.filter(|group| group.intersects(signs)).collect::<PointSet>() & (living[0] | living[1])
+    }
+
     /// Counts with the stones in `dead` taken off. Empty points in `dead` mean nothing.
     pub fn score(&self, scoring: Scoring, komi: f32, dead: PointSet) -> Score {
         let dead = dead - self.empty_points();

@@ -39,7 +39,7 @@ fn n_eyes(region: PointSet, theirs: PointSet, dead: PointSet, size: u8) -> u32 {
 }
 
 /// Whether `theirs` holds two diagonals of `point`, or one at the edge.
-pub(crate) fn is_false_eye(point: Point, theirs: PointSet, size: u8) -> bool {
+pub fn is_false_eye(point: Point, theirs: PointSet, size: u8) -> bool {
     let diagonals = [(-1, -1), (1, -1), (-1, 1), (1, 1)]
         .map(|(dx, dy)| Point::new(point.x.wrapping_add_signed(dx), point.y.wrapping_add_signed(dy)));
     let at_edge = [point.x, point.y].iter().any(|&line| line == 0 || line == size - 1);
@@ -47,7 +47,7 @@ pub(crate) fn is_false_eye(point: Point, theirs: PointSet, size: u8) -> bool {
 }
 
 /// For a connected shape that one stone reduces to a single eye (nakade), the points where that stone goes.
-pub(crate) fn vital_points(shape: PointSet) -> Option<PointSet> {
+pub fn vital_points(shape: PointSet) -> Option<PointSet> {
     let n_points = shape.len();
     if n_points > 6 {
         return None;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use sente_go_bot::{Candidate, Detail, Report};
-use sente_go_rules::{Color, Position};
+use sente_go_bot::{Avoid, Candidate, Detail, Report};
+use sente_go_rules::{Color, Point, PointSet, Position};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -19,21 +19,27 @@ pub struct Options {
     pub color: Option<Color>,
     pub interval: Duration,
     pub detail: Detail,
+    pub avoid: Vec<Avoid>,
     has_root_info: bool,
 }
 
 impl Options {
-    /// `[COLOR] [CENTISECONDS] [KEY VALUE]…`
-    pub fn parse(words: &[String], dialect: Dialect) -> Result<Self> {
+    /// `[COLOR] [CENTISECONDS] [KEY VALUE | allow|avoid COLOR VERTICES DEPTH]…`
+    pub fn parse(words: &[String], dialect: Dialect, size: u8) -> Result<Self> {
         let mut words = words.iter().map(String::as_str).peekable();
         let color = words.next_if(|word| Color::from_gtp(word).is_some()).and_then(Color::from_gtp);
         let detail = Detail { max_candidates: 50, ownership: false };
-        let mut options = Self { dialect, color, interval: Duration::from_secs(1), detail, has_root_info: false };
+        let mut options =
+            Self { dialect, color, interval: Duration::from_secs(1), detail, avoid: Vec::new(), has_root_info: false };
         if let Some(interval) = words.next_if(|word| word.parse::<f64>().is_ok()) {
             options.set("interval", interval)?;
         }
         while let Some(key) = words.next() {
-            options.set(key, words.next().context("syntax error")?)?;
+            if let "allow" | "avoid" = key {
+                options.avoid.push(read_avoid(&mut words, key == "allow", size).context("syntax error")?);
+            } else {
+                options.set(key, words.next().context("syntax error")?)?;
+            }
         }
         Ok(options)
     }
@@ -48,7 +54,10 @@ impl Options {
             ("ownership", Dialect::Kata) => self.detail.ownership = flag()?,
             ("rootInfo", Dialect::Kata) => self.has_root_info = flag()?,
             // Clients ask for these as a matter of course, and do without them.
-            ("pvVisits" | "pvEdgeVisits" | "ownershipStdev" | "movesOwnership", Dialect::Kata) => _ = flag()?,
+            (
+                "pvVisits" | "pvEdgeVisits" | "ownershipStdev" | "movesOwnership" | "movesOwnershipStdev",
+                Dialect::Kata,
+            ) => _ = flag()?,
             _ => bail!("unsupported option {key}"),
         }
         Ok(())
@@ -94,4 +103,23 @@ impl Options {
         let lead = candidate.score_lead.filter(|_| self.dialect == Dialect::Kata);
         lead.map(|lead| format!(" scoreMean {lead:.2} scoreLead {lead:.2}")).unwrap_or_default()
     }
+}
+
+/// `VERTICES` has commas between points, passes and rectangles such as `A1:C3`.
+fn read_avoid<'a>(words: &mut impl Iterator<Item = &'a str>, is_allowed: bool, size: u8) -> Option<Avoid> {
+    let (color, vertices) = (Color::from_gtp(words.next()?)?, words.next()?);
+    let (mut points, mut pass) = (PointSet::EMPTY, false);
+    for vertex in vertices.split(',').filter(|vertex| !vertex.is_empty() && !vertex.eq_ignore_ascii_case("resign")) {
+        if vertex.eq_ignore_ascii_case("pass") {
+            pass = true;
+            continue;
+        }
+        let (first, last) = vertex.split_once(':').unwrap_or((vertex, vertex));
+        let (a, b) = (Point::from_gtp(first, size)?, Point::from_gtp(last, size)?);
+        for y in a.y.min(b.y)..=a.y.max(b.y) {
+            (a.x.min(b.x)..=a.x.max(b.x)).for_each(|x| points.insert(Point::new(x, y)));
+        }
+    }
+    let points = if is_allowed { PointSet::board(size) - points } else { points };
+    Some(Avoid { color, points, pass: pass != is_allowed, n_moves: words.next()?.parse().ok()? })
 }

@@ -1,4 +1,4 @@
-//! Main time and Canadian overtime, and how much of it a move may take.
+//! Main time with Canadian or Japanese overtime, and how much of it a move may take.
 //!
 //! Invariant: the clock runs by itself, so it holds also under a controller that never sends `time_left`.
 
@@ -25,6 +25,8 @@ pub struct Clock {
     /// `None` without a time limit.
     main_s: Option<f64>,
     period: Left,
+    /// Japanese overtime: `time_left` counts periods, not stones.
+    counts_periods: bool,
     left: [Option<Left>; 2],
 }
 
@@ -33,9 +35,14 @@ impl Clock {
     pub fn new(main_s: f64, period_s: f64, n_stones: u32) -> Self {
         let is_limited = if period_s > 0.0 { n_stones > 0 } else { main_s > 0.0 };
         let period = if is_limited && period_s > 0.0 { Left { time_s: period_s, n_stones } } else { Left::default() };
-        let mut clock = Self { main_s: is_limited.then_some(main_s), period, left: [None; 2] };
+        let mut clock = Self { main_s: is_limited.then_some(main_s), period, ..Self::default() };
         clock.restart();
         clock
+    }
+
+    /// Every move stays within a period, so one period is as good as many.
+    pub fn byo_yomi(main_s: f64, period_s: f64, n_periods: u32) -> Self {
+        Self { counts_periods: true, ..Self::new(main_s, if n_periods > 0 { period_s } else { 0.0 }, 1) }
     }
 
     pub fn restart(&mut self) {
@@ -43,6 +50,7 @@ impl Clock {
     }
 
     pub fn set_left(&mut self, color: Color, time_s: f64, n_stones: u32) {
+        let n_stones = if self.counts_periods { n_stones.min(1) } else { n_stones };
         self.left[color as usize] = Some(Left { time_s, n_stones });
     }
 
@@ -111,6 +119,14 @@ mod tests {
             clock.set_left(Color::Black, -1.0, 0);
             assert_eq!(times_s(clock, 1), [0.01]);
         }
+    }
+
+    #[test]
+    fn each_move_gets_a_whole_japanese_period() {
+        let mut clock = Clock::byo_yomi(600.0, 10.0, 5);
+        clock.set_left(Color::Black, 10.0, 5);
+        assert!(times_s(clock, 20).iter().all(|time_s| (8.0..10.0).contains(time_s)));
+        assert!(times_s(Clock::byo_yomi(60.0, 10.0, 0), 400).iter().sum::<f64>() < 60.0);
     }
 
     #[test]

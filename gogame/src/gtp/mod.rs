@@ -5,6 +5,8 @@
 mod analysis;
 mod clock;
 mod commands;
+mod rules;
+mod setup;
 mod thinking;
 mod wire;
 
@@ -19,6 +21,7 @@ use sente_jobs::Jobs;
 
 use crate::player::SearchArgs;
 use clock::Clock;
+use rules::Rules;
 use wire::Wire;
 
 #[derive(clap::Args)]
@@ -41,8 +44,15 @@ pub struct Args {
     #[arg(long)]
     rules: Option<Scoring>,
     /// Dead stones to capture before passing: none (agree), enough to win under any referee (safe), or all (clean)
-    #[arg(long, value_name = "agree|safe|clean", default_value = "safe", value_parser = finish)]
-    finish: Finish,
+    /// [default: safe, or agree after kgs-rules]
+    #[arg(long, value_name = "agree|safe|clean", value_parser = finish)]
+    finish: Option<Finish>,
+    /// The answer to `name`. Lizzie shows score and ownership only for one that starts with KataGo
+    #[arg(long, default_value = "Sente")]
+    name: String,
+    /// For loadsgf: the encoding of files whose CA property is missing or wrong
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
 }
 
 fn finish(name: &str) -> Result<Finish, &'static str> {
@@ -55,18 +65,15 @@ fn finish(name: &str) -> Result<Finish, &'static str> {
 }
 
 struct Session {
+    name: String,
+    encoding: Option<String>,
     wire: Wire,
     bot: Bot,
     level: Level,
     n_simulations: Option<u32>,
     rng: Rng,
     board: Board,
-    /// `None` until the controller or a file sets it.
-    komi: Option<f32>,
-    /// From `--rules`, which a file does not override.
-    fixed_scoring: Option<Scoring>,
-    scoring: Scoring,
-    finish: Finish,
+    rules: Rules,
     clock: Clock,
 }
 
@@ -80,14 +87,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut session = Session {
         bot: Bot::new(args.search.engine()?, &jobs),
         wire: Wire::open(io::stdin()),
+        // A response must not hold a blank line.
+        name: args.name.split_whitespace().collect::<Vec<_>>().join(" "),
+        encoding: args.encoding,
         level,
         n_simulations: args.simulations,
         rng: Rng::new(args.seed.or(args.simulations.map(|_| 0)).unwrap_or_else(time_of_day)),
         board: Board::new(19)?,
-        komi: None,
-        fixed_scoring: args.rules,
-        scoring: args.rules.unwrap_or_default(),
-        finish: args.finish,
+        rules: Rules::new(args.rules, args.finish),
         clock: Clock::default(),
     };
     while let Some(command) = session.wire.next_command() {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use sente_go_bot::{Budget, Finish, Level, Request, Thinking, simple_move};
-use sente_go_rules::{Action, Color, Move, PointSet, Position, Scoring, default_komi};
+use sente_go_rules::{Action, Color, Move, PointSet};
 
 use super::Session;
 use super::analysis::{Dialect, Options};
@@ -12,42 +12,36 @@ use super::commands::vertices;
 use super::wire::Command;
 
 impl Session {
-    /// GTP may ask either colour to move, also after two passes.
-    fn request(&self, color: Color, budget: Budget, seed: u32) -> Request {
-        let mut board = self.board.clone();
-        board.set_to_play(color);
-        let komi = self.komi.unwrap_or(default_komi(board.size()));
-        // Play that goes on after two passes is a dispute, and captures settle it.
-        let is_disputed =
-            self.scoring == Scoring::Area && self.board.history().iter().chain([&*self.board]).any(Position::is_over);
-        let finish = if is_disputed { Finish::Clean } else { self.finish };
-        Request { scoring: self.scoring, seed, finish, ..Request::new(board, komi, budget) }
+    fn request(&self, color: Color) -> Request {
+        self.rules.request(&self.board, color)
+    }
+
+    fn request_with(&self, options: &Options) -> Request {
+        Request { avoid: options.avoid.clone(), ..self.request(options.color.unwrap_or(self.board.to_play())) }
     }
 
     pub fn genmove(&mut self, command: &Command) -> Result<String> {
-        self.make_move(command.word(0, Color::from_gtp)?, None)
+        self.make_move(self.request(command.word(0, Color::from_gtp)?), None)
     }
 
     pub fn genmove_cleanup(&mut self, command: &Command) -> Result<String> {
-        let usual = std::mem::replace(&mut self.finish, Finish::Clean);
-        let outcome = self.genmove(command);
-        self.finish = usual;
-        outcome
+        let request = self.request(command.word(0, Color::from_gtp)?);
+        self.make_move(Request { finish: Finish::Clean, may_resign: false, ..request }, None)
     }
 
     pub fn reg_genmove(&mut self, command: &Command) -> Result<String> {
-        Ok(self.choose(command.word(0, Color::from_gtp)?, None)?.to_gtp(self.board.size()))
+        Ok(self.choose(self.request(command.word(0, Color::from_gtp)?), None)?.to_gtp(self.board.size()))
     }
 
     pub fn genmove_analyze(&mut self, command: &Command, dialect: Dialect) -> Result<String> {
-        let options = Options::parse(&command.words, dialect)?;
+        let options = Options::parse(&command.words, dialect, self.board.size())?;
         self.wire.start_stream()?;
-        Ok(format!("play {}", self.make_move(options.color.unwrap_or(self.board.to_play()), Some(&options))?))
+        Ok(format!("play {}", self.make_move(self.request_with(&options), Some(&options))?))
     }
 
-    fn make_move(&mut self, color: Color, options: Option<&Options>) -> Result<String> {
-        let start = Instant::now();
-        let action = self.choose(color, options)?;
+    fn make_move(&mut self, request: Request, options: Option<&Options>) -> Result<String> {
+        let (color, start) = (request.board.to_play(), Instant::now());
+        let action = self.choose(request, options)?;
         if action != Action::Resign {
             self.board.play_recorded(Move { color, action })?;
         }
@@ -55,9 +49,8 @@ impl Session {
         Ok(action.to_gtp(self.board.size()))
     }
 
-    fn choose(&mut self, color: Color, options: Option<&Options>) -> Result<Action> {
-        let seed = self.rng.next_u32();
-        let mut request = self.request(color, Budget::UntilCancelled, seed);
+    fn choose(&mut self, mut request: Request, options: Option<&Options>) -> Result<Action> {
+        request.seed = self.rng.next_u32();
         request.budget = match (self.level, self.n_simulations) {
             (Level::Simple(level), _) => return Ok(simple_move(&request.board, level, &mut self.rng)?.0),
             (_, Some(n_simulations)) => Budget::Simulations(n_simulations),
@@ -70,10 +63,9 @@ impl Session {
     }
 
     pub fn analyze(&mut self, command: &Command, dialect: Dialect) -> Result<String> {
-        let options = Options::parse(&command.words, dialect)?;
-        // A seed of its own, so that looking at a game does not change how it goes on.
-        let request = self.request(options.color.unwrap_or(self.board.to_play()), Budget::UntilCancelled, 0);
-        let thinking = self.bot.think(request)?;
+        let options = Options::parse(&command.words, dialect, self.board.size())?;
+        // It draws no seed, so that looking at a game does not change how it goes on.
+        let thinking = self.bot.think(self.request_with(&options))?;
         self.wire.start_stream()?;
         self.watch(&thinking, &options, |session| session.wire.is_interrupted(Duration::ZERO))?;
         // A search that has filled its memory is over, but the response lasts until the next command.
@@ -109,7 +101,7 @@ impl Session {
 
     /// The request for the position as it stands, and its dead stones.
     fn judge(&mut self) -> (Request, PointSet) {
-        let request = self.request(self.board.to_play(), Budget::UntilCancelled, 0);
+        let request = self.request(self.board.to_play());
         let dead = self.bot.dead_stones(&request);
         (request, dead)
     }
@@ -123,18 +115,7 @@ impl Session {
     pub fn final_status_list(&mut self, command: &Command) -> Result<String> {
         let status = command.word(0, |word| Some(word.to_ascii_lowercase()))?;
         let (Request { board, .. }, dead) = self.judge();
-        // Seki is where the two ways to count disagree about eyes.
-        let [by_area, by_territory] =
-            [Scoring::Area, Scoring::Territory].map(|scoring| board.score(scoring, 0.0, dead).neutral);
-        let eyes = by_territory - by_area;
-        let with_eyes: PointSet = board
-            .groups()
-            .map(|group| group.stones - dead)
-            .filter(|stones| stones.adjacent().intersects(eyes))
-            .collect();
-        let shared = with_eyes.adjacent() & by_area;
-        let without = board.groups().filter(|group| (group.liberties - shared).is_empty());
-        let in_seki = with_eyes | (without.map(|group| group.stones).collect::<PointSet>() - dead);
+        let in_seki = board.seki_stones(dead);
         let wanted = match status.as_str() {
             "dead" => dead,
             "seki" => in_seki,

@@ -33,7 +33,7 @@ impl Command {
         self.words.get(index).and_then(|word| read(word)).context("syntax error")
     }
 
-    pub fn number<T: std::str::FromStr>(&self, index: usize) -> Result<T> {
+    pub fn parsed<T: std::str::FromStr>(&self, index: usize) -> Result<T> {
         self.word(index, |word| word.parse().ok())
     }
 }

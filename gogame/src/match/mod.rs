@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     sgf: Option<PathBuf>,
     /// Give up on a program that takes longer than this over one command
-    #[arg(long, value_name = "N", default_value_t = 120)]
+    #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
     timeout_s: u32,
     /// Show what the programs write to standard error
     #[arg(long)]

@@ -82,7 +82,12 @@ fn it_speaks_the_protocol_and_survives_bad_input() {
         undo -> ? cannot undo
         time_settings -1 0 0 -> ? syntax error
         time_left b inf 0 -> ? syntax error
-        lz-analyze 10 avoid b d4 1 -> ? unsupported option avoid
+        lz-analyze 10 avoid b d4 -> ? syntax error
+        lz-analyze allow b d4,z9 1 -> ? syntax error
+        lz-analyze ownership true -> ? unsupported option ownership
+        kgs-time_settings fischer 1 1 -> ? syntax error
+        kgs-time_settings byoyomi 60 -> ? syntax error
+        kgs-rules -> ? syntax error
         final_status_list asleep -> ? syntax error",
     );
     assert_eq!(client.ask(&format!("name {}", "x".repeat(100_000))), "? line too long");
@@ -181,6 +186,7 @@ fn dead_stones_are_captured_only_when_the_finish_calls_for_it() {
             ("", "-9.5", "", "genmove", true),
             ("", "-9.5", "play w pass", "kgs-genmove_cleanup", true),
             ("", "-9.5", "play b pass\nplay w pass", "genmove", true),
+            ("", "2.5", "kgs-rules chinese\nplay w pass", "genmove", false),
             ("--finish agree", "2.5", "play w pass", "genmove", false),
             ("--finish clean", "-9.5", "play w pass", "genmove", true),
             ("--rules japanese", "0.5", "play w pass", "genmove", false),
@@ -208,6 +214,38 @@ fn a_pass_in_the_opening_does_not_end_the_game() {
         client.ask("fixed_handicap 9");
         client.check(&format!("komi 0.5\nplay {other} pass"));
         assert!(Point::from_gtp(&client.ask(&format!("genmove {color}"))[2..], 19).is_some());
+    }
+}
+
+#[test]
+fn kgs_sets_the_rules_and_the_clock() {
+    let mut client = Client::start(&["--time-ms", "1000000000"]);
+    client.check("boardsize 9\nkomi 0.5\nset_free_handicap C3 G7 C7");
+    for (rules, result) in [("chinese", "77.5"), ("aga", "78.5"), ("new_zealand", "80.5"), ("japanese", "77.5")] {
+        client.check(&format!("kgs-rules {rules}\nfinal_score -> = B+{result}"));
+    }
+    client.check("kata-set-rules tromp-taylor\nfinal_score -> = B+80.5");
+    for clock in ["absolute 1", "byoyomi 0 0.1 5", "canadian 0 1 25"] {
+        client.check(&format!("kgs-time_settings {clock}"));
+        assert!(Point::from_gtp(&client.ask("reg_genmove w")[2..], 9).is_some());
+    }
+}
+
+#[test]
+fn analysis_keeps_to_the_allowed_moves() {
+    for (search, n_simulations) in [("net", "100"), ("uct", "5000")] {
+        let mut client = Client::start(&["--search", search, "--simulations", n_simulations]);
+        client.check("boardsize 9");
+        let response = client.ask("lz-genmove_analyze b 9999 allow b A1:B2,J9 1 avoid b a1,b2 1 allow w E5,E6 2");
+        let lines =
+            response.split(" pv ").skip(1).map(|rest| rest.split("info").next().unwrap().split("play").next().unwrap());
+        let lines: Vec<Vec<&str>> = lines.map(|line| line.split_whitespace().collect()).collect();
+        assert!(lines.iter().any(|line| line.len() > 2), "{response}");
+        for line in lines {
+            assert!(["A2", "B1", "J9"].contains(&line[0]), "{response}");
+            assert!(line.get(1).is_none_or(|reply| ["E5", "E6", "pass"].contains(reply)), "{response}");
+        }
+        assert!(client.ask("lz-genmove_analyze w 9999 avoid w A1:J9,pass 1").ends_with("play pass"));
     }
 }
 

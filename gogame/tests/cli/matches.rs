@@ -47,6 +47,21 @@ fn a_broken_program_is_named() {
     assert!(succeeded && report.contains("B+F") && report.contains("illegal move A1"), "{report}");
 }
 
+#[cfg(unix)]
+#[test]
+fn the_referee_takes_off_the_stones_that_both_programs_call_dead() {
+    let program = |dead: &str| {
+        let answer = format!(r#"case $line in genmove*) answer=$1; shift;; final*) answer={dead};; *) answer=;; esac"#);
+        format!(r#"sh -c 'while read line; do {answer}; printf "= $answer\n\n"; done' sh"#)
+    };
+    let result = |black: &str, white: &str| {
+        let (black, white) = (program(black) + " C3 pass", program(white) + " G7 pass");
+        run(".".as_ref(), &["match", &black, &white, "--games", "1", "--opening-moves", "0"]).1
+    };
+    assert!(result("G7", "g7").contains("B+73.5 in 4 moves"));
+    assert!(result("G7", "C3").contains("W+7.5 in 4 moves"));
+}
+
 #[test]
 fn bench_reports_each_size() {
     let (succeeded, report, _) = run(".".as_ref(), &["bench", "--size", "5,19", "--time-ms", "10", "--json"]);

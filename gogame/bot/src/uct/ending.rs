@@ -2,7 +2,7 @@
 
 use sente_go_rules::{Action, Board, Move, PointSet};
 
-use crate::finish::{MAX_KILLING_SHAPE, cleaning_moves, follows_pass, is_opening};
+use crate::finish::{MAX_KILLING_SHAPE, cleaning_moves, follows_pass, may_pass};
 use crate::{Candidate, Request, playable_points};
 
 /// Fewer playouts than this prove nothing.
@@ -44,7 +44,7 @@ pub fn choose(
     let (color, all_points) = (board.to_play(), PointSet::board(board.size()));
     let best = &candidates[0];
     let best_stone = candidates.iter().find(|candidate| candidate.action != Action::Pass).unwrap_or(best).action;
-    if n_playouts < MIN_PLAYOUTS || is_opening(board) {
+    if n_playouts < MIN_PLAYOUTS || !may_pass(request) {
         return best_stone;
     }
     let held_by = |owner, points: PointSet| {

@@ -9,7 +9,7 @@ mod tree;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use sente_go_rules::{Color, PointSet, Position, Rng, Scoring};
+use sente_go_rules::{Color, PointSet, Position, Rng};
 
 use crate::playout::{self, MAX_LANES};
 use crate::{Budget, Detail, Engine, Halt, Progress, Report, Request, Search};
@@ -30,7 +30,7 @@ impl Engine for Uct {
     fn begin(&mut self, request: Request, _n_workers: usize) -> Arc<dyn Search> {
         let mut seeds = Rng::new(request.seed);
         let state = State {
-            tree: Tree::new(*request.board, ending::sensible_points(&request.board), seeds.next_u32()),
+            tree: Tree::new(&request, ending::sensible_points(&request.board), seeds.next_u32()),
             seeds,
             n_started: 0,
             n_batches: 0,
@@ -38,21 +38,14 @@ impl Engine for Uct {
             waiting: [const { None }; MAX_IN_FLIGHT as usize],
             ownership: [0; MAX_POINTS],
         };
-        Arc::new(UctSearch { area_komi: area_komi(&request), request, state: Mutex::new(state) })
-    }
-}
-
-/// Playouts count area. Territory differs from that by the stones that each side has played, give or take the last.
-fn area_komi(Request { board, komi, scoring, .. }: &Request) -> f32 {
-    let n_played = |color: Color| board.stones(color).len() as f32 + board.captures(color.opponent()) as f32;
-    match scoring {
-        Scoring::Area => *komi,
-        Scoring::Territory => komi + n_played(Color::Black) - n_played(Color::White),
+        let area_komi = request.board.komi_by_area(request.scoring, request.komi);
+        Arc::new(UctSearch { area_komi, request, state: Mutex::new(state) })
     }
 }
 
 struct UctSearch {
     request: Request,
+    /// Playouts count area.
     area_komi: f32,
     state: Mutex<State>,
 }

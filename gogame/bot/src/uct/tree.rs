@@ -7,9 +7,9 @@ use std::cmp::Reverse;
 use std::iter;
 use std::ops::Range;
 
-use sente_go_rules::{Action, Move, Point, PointSet, Position, Rng};
+use sente_go_rules::{Action, Move, PointSet, Position, Rng, is_false_eye};
 
-use crate::Candidate;
+use crate::{Avoid, Candidate, Request, avoid};
 
 const EXPLORATION: f32 = 1.4;
 /// 64 MB. A full tree goes on refining the nodes that it has.
@@ -75,21 +75,27 @@ pub struct Outcome {
 pub struct Tree {
     nodes: Vec<Node>,
     root: Position,
+    avoid: Vec<Avoid>,
     rng: Rng,
 }
 
 impl Tree {
     /// `playable` are the legal points at the root. Below it, only simple ko is known.
-    pub fn new(root: Position, playable: PointSet, seed: u32) -> Self {
-        let mut tree = Self { nodes: vec![Node::new(Action::Pass, ROOT)], root, rng: Rng::new(seed) };
-        tree.expand(ROOT as usize, &root, playable);
+    pub fn new(request: &Request, playable: PointSet, seed: u32) -> Self {
+        let (root, avoid) = (*request.board, request.avoid.clone());
+        let mut tree = Self { nodes: vec![Node::new(Action::Pass, ROOT)], root, avoid, rng: Rng::new(seed) };
+        tree.expand(ROOT as usize, &root, 0, playable);
+        let is_pass_avoided = avoid::in_force(&request.avoid, root.to_play(), 0).any(|rule| rule.pass);
+        if let [_, _, .., pass] = &mut tree.nodes[..] {
+            pass.is_illegal = is_pass_avoided;
+        }
         tree
     }
 
     /// The points come in random order, since ties go to the first. A pass comes last.
-    fn expand(&mut self, index: usize, position: &Position, points: PointSet) {
+    fn expand(&mut self, index: usize, position: &Position, depth: usize, points: PointSet) {
         let first = self.nodes.len();
-        for point in (points - eyes(position)).iter() {
+        for point in (points - eyes(position) - avoid::points(&self.avoid, position, depth)).iter() {
             self.nodes.push(Node::new(Action::Play(point), index as u32));
             let last = self.nodes.len() - 1;
             self.nodes.swap(last, first + self.rng.below(last + 1 - first));
@@ -101,7 +107,7 @@ impl Tree {
 
     /// Picks a leaf for `n_playouts`, and gives it with its position.
     pub fn descend(&mut self, n_playouts: u16) -> (u32, Position) {
-        let (mut index, mut position) = (ROOT as usize, self.root);
+        let (mut index, mut position, mut depth) = (ROOT as usize, self.root, 0);
         loop {
             let node = self.nodes[index];
             if node.n_children == 0 {
@@ -110,12 +116,12 @@ impl Tree {
                     self.nodes[index].n_pending += n_playouts;
                     return (index as u32, position);
                 }
-                self.expand(index, &position, position.empty_points());
+                self.expand(index, &position, depth, position.empty_points());
             }
             let child = self.most_promising(index);
             if position.play(Move { color: position.to_play(), action: self.nodes[child].action }).is_ok() {
                 self.nodes[index].n_pending += n_playouts;
-                index = child;
+                (index, depth) = (child, depth + 1);
             } else {
                 self.nodes[child].is_illegal = true;
             }
@@ -204,11 +210,5 @@ fn rank(node: &Node) -> impl Ord + use<> {
 fn eyes(position: &Position) -> PointSet {
     let (size, color) = (position.size(), position.to_play());
     let enclosed = position.empty_points() - (PointSet::board(size) - position.stones(color)).adjacent();
-    let is_real = |&Point { x, y }: &Point| {
-        let diagonals = [(-1, -1), (1, -1), (-1, 1), (1, 1)]
-            .map(|(dx, dy)| Point::new(x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)));
-        let n_lost = diagonals.iter().filter(|&&point| position.stone_at(point) == Some(color.opponent())).count();
-        n_lost + usize::from(diagonals.iter().any(|point| !point.is_on(size))) < 2
-    };
-    enclosed.iter().filter(is_real).collect()
+    enclosed.iter().filter(|&point| !is_false_eye(point, position.stones(color.opponent()), size)).collect()
 }

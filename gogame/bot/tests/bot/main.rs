@@ -1,4 +1,5 @@
 mod simple;
+mod tactics;
 mod uct;
 
 use sente_go_rules::{Action, Board, Color, Move, Position};

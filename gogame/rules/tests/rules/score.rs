@@ -80,6 +80,15 @@ fn prisoners_count_only_as_territory() {
 }
 
 #[test]
+fn a_seki_needs_no_eyes() {
+    let board =
+        diagram(".XXX.OX.. OOOOOOX.. XXXXXXX.. ......... XXXXXXXXX OOOOOOOOO ......... ......... .........", Black);
+    assert_eq!(board.seki_stones(PointSet::EMPTY), points("B9 C9 D9 F9 A8 B8 C8 D8 E8 F8", 9));
+    assert_eq!(board.seki_stones(points("B9 C9 D9", 9)), PointSet::EMPTY);
+    assert_eq!(diagram("..... ..... .X.O. ..... .....", Black).seki_stones(PointSet::EMPTY), PointSet::EMPTY);
+}
+
+#[test]
 fn an_empty_board_goes_to_komi() {
     for (size, komi) in [(9, 5.5), (13, 5.5), (19, 6.5)] {
         let board = Board::new(size).unwrap();

@@ -123,10 +123,9 @@ fn recent_moves(board: &Board) -> impl Iterator<Item = Move> {
     positions.zip(movers).map_while(|(position, color)| position.last_move().filter(|mv| mv.color == color))
 }
 
-/// What the side to play gets besides its area. Territory scoring is area scoring in which each stone costs a point.
+/// What the side to play gets besides its area.
 fn own_komi(position: &Position, komi: f32, scoring: Scoring) -> f32 {
-    let n_played = |color: Color| position.stones(color).len() as f32 + position.captures(color.opponent()) as f32;
-    let white = if scoring == Scoring::Area { komi } else { komi + n_played(Color::Black) - n_played(Color::White) };
+    let white = position.komi_by_area(scoring, komi);
     let bound = f32::from(position.size()).powi(2) + SCORE_UNIT_POINTS;
     (if position.to_play() == Color::White { white } else { -white }).clamp(-bound, bound)
 }

@@ -2,7 +2,7 @@
 //!
 //! A game is counted as people count it, with dead stones taken off. The network says which those are; the rules count.
 
-use sente_go_rules::{Board, Color, Group, Move, Point, PointSet, Position, Score, Scoring, Setup};
+use sente_go_rules::{Board, Color, Group, Move, Point, PointSet, Position, Score, Scoring, Setup, vital_points};
 
 use super::node::{Node, Value};
 use crate::Request;
@@ -35,12 +35,12 @@ fn dead_by(position: &Position, ownership: &[f32], thresholds: [f32; 2]) -> Poin
     });
     let dead: PointSet = dead.map(|group| group.stones).collect();
     let groups = position.groups().filter(|group| group.stones.intersects(dead));
-    groups.filter(|group| !is_in_large_seki(position, group, dead)).map(|group| group.stones).collect()
+    groups.filter(|group| !is_in_seki(position, group, dead)).map(|group| group.stones).collect()
 }
 
-/// Whether filling any liberty of `group` would give away a large chain, even with the other `dead` stones gone. Networks
-/// misjudge such sekis, which they seldom meet.
-fn is_in_large_seki(position: &Position, group: &Group, dead: PointSet) -> bool {
+/// Whether filling any liberty of `group` would be a sacrifice that does not kill, even with the other `dead` stones gone.
+/// Networks misjudge sekis, which they seldom meet.
+fn is_in_seki(position: &Position, group: &Group, dead: PointSet) -> bool {
     let (hunter, mut cleared) = (group.color.opponent(), *position);
     let empty = (dead & position.stones(group.color)) - group.stones;
     cleared.set_up(&Setup { empty, to_play: Some(hunter), ..Setup::default() });
@@ -48,12 +48,25 @@ fn is_in_large_seki(position: &Position, group: &Group, dead: PointSet) -> bool 
     for point in group.liberties.iter() {
         let mut next = cleared;
         match next.play(Move::play(hunter, point)).ok().and_then(|_| next.group_at(point)) {
-            Some(chain) if chain.liberties.len() > 1 || chain.stones.len() <= MAX_KILLING_SHAPE => return false,
+            Some(chain) if chain.liberties.len() > 1 || may_kill(&next, chain.stones, group) => return false,
+            Some(chain) if finish::connection(&cleared, &chain).is_some() => return false,
             Some(_) => shares_a_liberty = true,
             None => {}
         }
     }
     shares_a_liberty && group.liberties.len() > 1
+}
+
+/// Whether giving up `sacrifice` may leave `prey` with one eye.
+fn may_kill(position: &Position, sacrifice: PointSet, prey: &Group) -> bool {
+    let board = PointSet::board(position.size());
+    let is_bend_in_corner = |stone| {
+        let neighbours = PointSet::of(stone).adjacent() & board;
+        neighbours.len() == 2 && (neighbours - sacrifice).is_empty()
+    };
+    let has_cut = (sacrifice.adjacent() & position.stones(prey.color)) - prey.stones != PointSet::EMPTY;
+    sacrifice.len() <= MAX_KILLING_SHAPE
+        && (has_cut || vital_points(sacrifice).is_some() || sacrifice.iter().any(is_bend_in_corner))
 }
 
 /// The result of a finished game for the side to play.
@@ -73,13 +86,15 @@ pub(super) fn sure_count(request: &Request, ownership: &[f32]) -> Option<f32> {
     let (color, dead) = (board.to_play(), dead_by(board, ownership, [DEAD; 2]));
     let by_area = board.score(Scoring::Area, *komi, dead);
     let living = Color::BOTH.map(|owner| board.stones(owner) - dead);
+    // The rules know a seki better than the network does.
+    let seki = board.seki_stones(dead);
     let is_held = |owner: Color| {
-        let (points, sign) =
-            (living[owner as usize] | by_area.territory[owner as usize], if owner == color { 1.0 } else { -1.0 });
-        points.iter().all(|point| sign * ownership[point.index(board.size())] > SURELY_DEAD)
+        let held = living[owner as usize] | by_area.territory[owner as usize];
+        let sign = if owner == color { 1.0 } else { -1.0 };
+        (held - (seki & held).flood(held)).iter().all(|point| sign * ownership[point.index(board.size())] > SURELY_DEAD)
     };
-    let worthless =
-        if *scoring == Scoring::Area { PointSet::EMPTY } else { living[0].adjacent() & living[1].adjacent() };
+    let [black, white] = living.map(|stones| if *scoring == Scoring::Area { stones & seki } else { stones });
+    let worthless = black.adjacent() & white.adjacent();
     let is_sure = (by_area.neutral - worthless).is_empty() && Color::BOTH.into_iter().all(is_held);
     is_sure.then(|| lead_of(color, board.score(*scoring, *komi, dead)))
 }
@@ -122,8 +137,8 @@ pub(super) fn is_settled(count: Value, best: Value) -> bool {
 /// Only when the game is well under way, and lost by more than its rest could bring. `best` is after the best move.
 pub(super) fn should_resign(request: &Request, best: &Node) -> bool {
     let (board, value) = (&request.board, best.mean.flipped());
-    let n_played = |color: Color| board.stones(color).len() as f32 + board.captures(color.opponent()) as f32;
-    let progress = (n_played(Color::Black) + n_played(Color::White)) / f32::from(board.size()).powi(2);
+    let progress =
+        (board.n_played(Color::Black) + board.n_played(Color::White)) as f32 / f32::from(board.size()).powi(2);
     // Who gives a handicap expects to win it back, and has the whole game for that.
     let opening = board.history().iter().take_while(|position| position.stones(board.to_play()).is_empty()).last();
     let handicap = opening.map_or(0, |position| position.stones(board.to_play().opponent()).len().saturating_sub(1));

@@ -5,7 +5,7 @@ use sente_go_rules::{Action, Point};
 use super::ending;
 use super::node::{Edge, NO_NODE, Node, Value};
 use crate::Request;
-use crate::finish::{follows_pass, is_opening};
+use crate::finish::{follows_pass, may_pass};
 
 /// For the pass and the cleaning moves, once there is nothing else left to play.
 const MIN_ENDING_PRIOR: f32 = 0.2;
@@ -25,7 +25,7 @@ pub(super) struct Guide {
 impl Guide {
     /// `ownership` is the network's for the root.
     pub fn new(request: &Request, ownership: &[f32]) -> Self {
-        if is_opening(&request.board) {
+        if !may_pass(request) {
             return Self::default();
         }
         Self {

@@ -4,10 +4,10 @@ use sente_go_rules::{Action, Board, PointSet, Position};
 
 use super::ending;
 use super::node::{Edge, MAX_EDGES, Node, Value};
-use crate::Request;
 use crate::finish::follows_pass;
 use crate::net::features::LADDERED;
 use crate::net::{Evaluation, Features, MAX_POINTS, Symmetry};
+use crate::{Request, avoid};
 
 /// The network is not told of a pass, so it does not know that another would end the game.
 const MIN_ENDING_PRIOR: f32 = 0.05;
@@ -22,7 +22,9 @@ pub(super) struct Leaf {
 pub(super) fn features(board: &Board, request: &Request, known_ladders: [Option<PointSet>; 2]) -> Features {
     let mixed = (board.hash() ^ u64::from(request.seed)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let features = Features::with_known_ladders(board, request.komi, request.scoring, known_ladders);
-    Features { symmetry: Symmetry((mixed >> 61) as u8), ..features }
+    let depth = board.history().len() - request.board.history().len();
+    let playable = features.playable - avoid::points(&request.avoid, board, depth);
+    Features { symmetry: Symmetry((mixed >> 61) as u8), playable, ..features }
 }
 
 impl Leaf {

@@ -79,7 +79,8 @@ impl NetEngine {
         };
         let mut tree = pipeline.into_tree();
         let same_rules = (latest.request.komi, latest.request.scoring) == (request.komi, request.scoring);
-        if same_rules && !matches!(request.budget, Budget::Simulations(_)) {
+        let is_whole = latest.request.avoid.is_empty() && request.avoid.is_empty();
+        if same_rules && is_whole && !matches!(request.budget, Budget::Simulations(_)) {
             tree.follow(&latest.request.board, &request.board);
         } else {
             tree.clear();

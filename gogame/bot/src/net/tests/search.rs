@@ -162,6 +162,25 @@ fn dead_stones_follow_ownership() {
 }
 
 #[test]
+fn a_group_is_in_seki_only_if_no_sacrifice_kills_it() {
+    for (top, lives) in [
+        (".XXX.OX OOOOOOX XXXXXXX", true),
+        (".XX.OXX OOOOOXX XXXXXXX", false),
+        (".O.XXX. OOOOOOX XXXXXXX", false),
+        ("XX.OXXX XOOOXXX .OXXXXX OOXXXXX", false),
+    ] {
+        let mut model = counting_model(7);
+        // Every white stone looks dead.
+        model.from_planes.weights[(12 * 22 + 1) * 16 + 1] = 5.0;
+        model.from_planes.weights[(12 * 22 + 2) * 16] = 5.0;
+        let board = diagram(&format!("{top} {}", "....... ".repeat(6))[..55], Color::Black);
+        let white = board.stones(Color::White);
+        let dead = engine(model).dead_stones(&request(&board, Budget::UntilCancelled));
+        assert_eq!(dead & white, if lives { PointSet::EMPTY } else { white }, "{top}");
+    }
+}
+
+#[test]
 fn a_large_seki_lives_even_if_the_network_gives_it_away() {
     let mut model = counting_model(7);
     model.from_planes.weights[12 * 22 * 16] = 5.0;
