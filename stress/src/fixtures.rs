@@ -1,4 +1,5 @@
 //! The fixtures. Each is a scene of the game in `stress/fixtures`, and fails its run unless its load really happened.
+//! The last four are the Go bot's, in `go.rs`.
 
 use std::path::{Path, PathBuf};
 
@@ -33,15 +34,20 @@ const fn steady(name: &'static str) -> Fixture {
     Fixture { name, n_frames: 600, gate: Gate::Ratios(&[Statistic::P50]) }
 }
 
-pub const FIXTURES: [Fixture; 8] = [
+pub const FIXTURES: [Fixture; 13] = [
     Fixture { name: "arena", n_frames: 1200, gate: Gate::Budget },
     Fixture { name: "arena-x10", n_frames: 600, gate: Gate::Ratios(&[Statistic::P50, Statistic::P95]) },
     steady("transforms"),
     steady("queries"),
+    steady("pile"),
     steady("batching"),
     steady("shadows"),
     steady("particles"),
     Fixture { name: "churn", n_frames: 3000, gate: Gate::Ratios(&[Statistic::P99, Statistic::Max]) },
+    steady("playouts-9"),
+    steady("playouts-19"),
+    steady("network-9"),
+    steady("network-19"),
 ];
 
 impl Statistic {

@@ -2,6 +2,7 @@
 
 mod fixtures;
 mod gate;
+mod go;
 mod machine;
 mod measure;
 mod reference;

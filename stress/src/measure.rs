@@ -7,7 +7,7 @@ use sente_profiling::Report;
 use serde::Serialize;
 
 use crate::fixtures::{Fixture, WARMUP_FRAMES, in_stress_folder};
-use crate::{Result, reference};
+use crate::{Result, go, reference};
 
 #[derive(Clone, clap::Args)]
 pub struct Setup {
@@ -37,10 +37,14 @@ pub struct Run {
 }
 
 pub fn run(fixture: &Fixture, setup: &Setup) -> Result<Run> {
+    let n_measured = setup.frames.unwrap_or(fixture.n_frames);
+    if let Some(run) = go::run(fixture.name, n_measured) {
+        return run;
+    }
     let reference_ms = reference::time_ms(setup.workers.into());
     let folder = tempfile::tempdir()?;
     let report = folder.path().join("report.json");
-    let n_frames = WARMUP_FRAMES + setup.frames.unwrap_or(fixture.n_frames);
+    let n_frames = WARMUP_FRAMES + n_measured;
     let mut command = Command::new(std::env::current_exe()?);
     command.arg("run").arg(in_stress_folder("fixtures")).arg("--report").arg(&report);
     command.args(["--headless", "--scene", fixture.name, "--gpu", &setup.gpu]).args(setup.tracy.then_some("--tracy"));

@@ -24,9 +24,14 @@ pub fn print_row(outcome: &Outcome) {
 
     let ([width, height], n_frames) = (report.size, report.frames - report.warmup_frames);
     let (workers, backend, seconds) = (report.workers, &report.backend, outcome.run.duration_s);
-    println!("    {n_frames} frames in {seconds:.1} s, {width}×{height}, {workers} workers, GPU {backend}");
     let load = outcome.run.load.as_object().into_iter().flatten().map(|(name, count)| format!(", {count} {name}"));
-    println!("    {} nodes, {} draw calls{}", report.counts.nodes, report.counts.draw_calls, load.collect::<String>());
+    let load: String = load.collect();
+    if report.size == [0; 2] {
+        println!("    {n_frames} frames in {seconds:.1} s on one thread{load}");
+    } else {
+        println!("    {n_frames} frames in {seconds:.1} s, {width}×{height}, {workers} workers, GPU {backend}");
+        println!("    {} nodes, {} draw calls{load}", report.counts.nodes, report.counts.draw_calls);
+    }
     if let Some(speedup) = outcome.speedup {
         println!("    {speedup:.2}× as fast as on one worker");
     }
