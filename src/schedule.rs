@@ -33,20 +33,27 @@ impl Schedule {
         });
 
         sente_animation::add_tick_jobs(&mut tick);
+        sente_script::add_switch_job(&mut tick);
         job!(tick, "pin tweened bodies", |_jobs, placed: &Tweens.placed, colliders: &mut Physics.colliders| {
             placed.iter().for_each(|&(row, axis)| colliders.pin(row, axis));
         });
         add_transforms(&mut tick);
+        sente_action::add_steering_jobs(&mut tick);
         sente_physics::add_mover_jobs(&mut tick);
+        sente_action::add_arrival_jobs(&mut tick);
         add_transforms(&mut tick);
         sente_physics::add_contact_jobs(&mut tick);
+        sente_action::hits::add_hit_jobs(&mut tick);
         sente_gfx::add_tick_jobs(&mut tick);
 
         add_transforms(&mut beat);
         job!(beat, "camera", |_jobs, camera: &mut Core.camera, nodes: &Core.nodes, clock: &Core.clock| {
-            camera.step(&nodes.slots, &nodes.transforms, clock);
+            camera.step(nodes, clock);
         });
         sente_animation::add_beat_jobs(&mut beat);
+        job!(beat, "activation", |_jobs, activation: &mut Core.activation, nodes: &Core.nodes, camera: &Core.camera| {
+            activation.step(nodes, camera);
+        });
 
         add_transforms(&mut presentation);
         sente_gfx::add_frame_jobs(&mut presentation);

@@ -62,7 +62,9 @@ const SCENE: &str = r#"
     $('<text>', { text: 'steady' });
     $('<trigger>', { x: -300 }).on('enter', (e) => e.data.other.color('red'));
     $.gfx.light.ambient({ color: '#222' });
-    $.camera.follow('#hero');
+    $.camera.follow('#hero').split(2).view('p2').at(300, 0).zoom(2);
+    $.camera.zone({ x: -900, y: -500, w: 510, h: 1000, bounds: null, zoom: 1.5 });
+    $.input.context('overlay', { modal: false });
     for (let i = 0; i < 20; i++) {
         const enemy = $('<enemy>', { x: 40 * i - 350, w: 12, h: 20 }).on('collide', (e) => e.self.damage(1).heal(1));
         $.time.onTick((tick) => {

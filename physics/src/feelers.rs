@@ -52,9 +52,10 @@ impl<'a> Scene<'a> {
         is_by_wall
     }
 
+    /// Enabled or not.
     #[inline]
     pub fn body(&self, row: Row) -> Option<&'a Collider> {
-        self.colliders.body(row)
+        self.colliders.get(row).filter(|body| body.declared_kind().is_some())
     }
 
     /// Whether a walker's floor ends within `ahead_px` of its toes, to the left if that is negative. A wall is no edge,

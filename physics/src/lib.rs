@@ -1,4 +1,4 @@
-//! Colliders, queries, movers and sensors, as jobs over the kernel's columns. Knows nothing of script.
+//! Colliders, queries, movers, rigid bodies and sensors, as jobs over the kernel's columns. Knows nothing of script.
 //!
 //! There is one collider table, one filter and one contact stream. Tiles collide straight from their maps.
 //!
@@ -145,6 +145,9 @@ impl Physics {
     pub fn freeze(&mut self, nodes: &mut Nodes, jobs: &Jobs, row: Row) {
         self.sync(nodes, jobs);
         self.colliders.set_velocity(row, Vec2::ZERO);
+        if let Some(body) = self.colliders.table.get_mut(row).filter(|body| body.is_rigid) {
+            body.spin_rad_s = 0.0;
+        }
         self.colliders.put_to_sleep(row, true);
     }
 }
@@ -177,14 +180,14 @@ pub fn add_mover_jobs<W: Has<Core> + Has<Physics> + 'static>(graph: &mut Graph<W
                                   maps: &Core.tilemaps| {
         rigids.step(colliders, (tiles, maps), (transforms, tree), gravity.acting(), &mut contacts.found);
     });
-    job!(*graph, "plan movers", |_jobs,
+    job!(*graph, "plan movers", |jobs,
                                  movers: &mut Physics.movers,
                                  colliders: &mut Physics.colliders,
                                  tiles: &Physics.tiles,
                                  gravity: &Physics.gravity,
                                  transforms: &mut Core.nodes.transforms,
                                  tree: &Core.nodes.tree| {
-        movers.plan(colliders, tiles, (transforms, tree), gravity.acting());
+        movers.plan(colliders, tiles, (transforms, tree), gravity.acting(), jobs);
     });
     job!(*graph, "slide movers", |jobs,
                                   movers: &mut Physics.movers,
@@ -194,7 +197,7 @@ pub fn add_mover_jobs<W: Has<Core> + Has<Physics> + 'static>(graph: &mut Graph<W
                                   maps: &Core.tilemaps| {
         movers.slide(Scene { colliders, tiles, maps }, gravity.acting(), jobs);
     });
-    job!(*graph, "place movers", |_jobs,
+    job!(*graph, "place movers", |jobs,
                                   movers: &mut Physics.movers,
                                   colliders: &mut Physics.colliders,
                                   contacts: &mut Physics.contacts,
@@ -202,7 +205,7 @@ pub fn add_mover_jobs<W: Has<Core> + Has<Physics> + 'static>(graph: &mut Graph<W
                                   gravity: &Physics.gravity,
                                   transforms: &mut Core.nodes.transforms,
                                   tree: &Core.nodes.tree| {
-        movers.apply(colliders, transforms, tree, &mut contacts.found);
+        movers.apply(colliders, (transforms, tree), &mut contacts.found, jobs);
         rigids.take_blows(colliders, &mut contacts.found, gravity.acting());
     });
 }

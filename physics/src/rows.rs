@@ -38,6 +38,10 @@ impl Table {
         self.len
     }
 
+    pub fn as_mut_slice(&mut self) -> &mut [Option<Collider>] {
+        &mut self.by_row
+    }
+
     pub fn n_rows(&self) -> u32 {
         self.by_row.len() as u32
     }

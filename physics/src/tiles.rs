@@ -34,7 +34,7 @@ struct Layer {
 struct KindShapes {
     /// Into the map's `forms`, by flip flags. None for a tile that is exactly its cell.
     by_flip: Option<Box<[Range<u32>; 8]>>,
-    filter: Filter,
+    pub filter: Filter,
     is_one_way: bool,
     is_sensor: bool,
 }
@@ -48,7 +48,7 @@ pub struct MapShapes {
     pub friction: f32,
     pub has_sensors: bool,
     scale: Vec2,
-    filter: Filter,
+    pub filter: Filter,
     revision: Revision,
     layer_revisions: Vec<Revision>,
     kinds: Vec<KindShapes>,
@@ -220,8 +220,7 @@ impl MapShapes {
                     if corridor.max_t < 1.0 && corridor.is_beyond(at.x, start, delta) {
                         break;
                     }
-                    let corners = [at, at + 1].map(|corner| origin + corner.as_vec2() * self.cell_px);
-                    self.visit_cell(layer, layer.get(at), corners, corridor, visit);
+                    self.visit_cell(layer, layer.get(at), self.corners(origin, at), corridor, visit);
                     solids ^= 1 << bit;
                 }
             });
@@ -248,10 +247,14 @@ impl MapShapes {
         {
             let solids = layer.solid_run(run, side as u32);
             for at in (0..side).filter(|bit| solids >> bit & 1 != 0).map(|bit| run + IVec2::X * bit) {
-                let corners = [at, at + 1].map(|corner| origin + corner.as_vec2() * self.cell_px);
-                self.visit_cell(layer, layer.get(at), corners, corridor, &mut |_, piece| visit(piece));
+                self.visit_cell(layer, layer.get(at), self.corners(origin, at), corridor, &mut |_, piece| visit(piece));
             }
         }
+    }
+
+    #[inline]
+    fn corners(&self, origin: Vec2, cell: IVec2) -> [Vec2; 2] {
+        [origin + cell.as_vec2() * self.cell_px, origin + (cell + 1).as_vec2() * self.cell_px]
     }
 
     #[inline]

@@ -128,7 +128,9 @@ impl Zones {
         self.proposals.sort_unstable_by_key(|proposal| proposal.visit.key);
         self.proposals.retain(|&Proposal { visit, .. }| {
             let layer = colliders.get(visit.target).map_or(!0, |target| target.filter.layer);
-            self.rules.get(visit.zone).is_none_or(|rules| rules.is_enabled && (rules.layers == !0 || rules.layers & layer != 0))
+            self.rules
+                .get(visit.zone)
+                .is_none_or(|rules| rules.is_enabled && (rules.layers == !0 || rules.layers & layer != 0))
         });
     }
 

@@ -112,7 +112,7 @@ class Zones {
     }
   }
 
-  /** @type {ZoneHealth['heal']} */
+  /** @param {number} amount @param {BodyZone} [slot] */
   heal(amount, slot) {
     const gain = amountOf(amount, 'the amount');
     for (const zone of this.dead ? [] : slot === undefined ? SLOTS : [zoneOf(slot)]) {
@@ -142,7 +142,7 @@ class Zones {
     return { zones: { ...this.#hp }, bleeding: this.bleeding() };
   }
 
-  /** @type {ZoneHealth['load']} */
+  /** @param {Parameters<ZoneHealth['load']>[0]} saved */
   load(saved) {
     const hps = SLOTS.map((zone) => Math.min(ZONES[zone].hp, amountOf(saved?.zones?.[zone], `the saved ${zone}`)));
     for (const [index, zone] of SLOTS.entries()) this.#hp[zone] = hps[index];

@@ -8,11 +8,13 @@ const MAX_EMITTERS = 64;
 
 /** @type {ParticleOptions} */
 const SPARKS = {
-  lifetime: [140, 320],
+  // They stand still through the hit-stop, so they start apart.
+  emit_zone: { shape: 'circle', radius: 9 },
+  lifetime: [180, 380],
   speed: [120, 420],
   spread: 80,
   damping: 5,
-  size: [3, 6],
+  size: [5, 10],
   end_size: 0,
   color: '#ffffff',
   end_color: '#ffb347',

@@ -4,6 +4,7 @@ import { CAPTURE_PRIORITY } from './input.js';
 import { extend, failure, finite, internal } from './internal.js';
 import { warnOfUnknown } from './listeners.js';
 import { own } from './scope.js';
+import { oneOf } from './virtual-input.js';
 
 const STORE_KEY = 'input.bindings';
 const GAMEPLAY = 'gameplay';
@@ -56,12 +57,6 @@ function adopt(action, key, policy) {
   }
   assign(action, [key, ...before.filter((held) => !replaced.includes(held))]);
   return { status: 'bound', key, conflicts };
-}
-
-/** @template T @param {T} value @param {T[]} choices @param {string} what */
-function oneOf(value, choices, what) {
-  if (choices.includes(value)) return value;
-  throw failure('E_BAD_ARGUMENT', `${what} must be ${choices.join(', ')}, not ${internal.inspect(value)}`);
 }
 
 /** @type {Input['capture']} */

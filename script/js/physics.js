@@ -1,4 +1,4 @@
-// World bounds, batches of queries, and `$.triggers`.
+// World bounds, and batches of queries.
 
 import { extend, failure, finite, internal } from './internal.js';
 
@@ -71,19 +71,3 @@ extend($.world, {
     return this;
   },
 });
-
-$.triggers = {
-  zone({ onEnter, onLeave, ...attributes } = {}) {
-    const zone = $('<trigger>', attributes);
-    if (onEnter) zone.on('enter', ({ data }) => onEnter(data.other, data.self));
-    if (onLeave) zone.on('leave', ({ data }) => onLeave(data.other, data.self));
-    return zone;
-  },
-  list: internal.zones,
-  clear() {
-    $.world.remove(internal.zones());
-    return this;
-  },
-  inside: (zone, node) => internal.visitors(zone).toArray().includes($(node).get(0)),
-  count: (zone) => internal.visitors(zone).length,
-};

@@ -183,6 +183,8 @@ $.pool = {
   stats: () => Object.fromEntries([...pools].map(([name, pool]) => [name, pool.stats()])),
 };
 
+internal.releaseIfPooled = (/** @type {RawNode} */ node) => poolOf.get(node)?.releaseOne(node);
+
 extend($.fn, {
   release() {
     $.pool.release(this);

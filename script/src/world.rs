@@ -1,6 +1,7 @@
 //! All of a game's native state.
 
-use sente_animation::Tweens;
+use sente_action::Action;
+use sente_animation::{Clips, Machines, Tweens};
 use sente_assets::Assets;
 use sente_gfx::Stage;
 use sente_kernel::events::Callback;
@@ -12,16 +13,27 @@ use serde::{Deserialize, Serialize};
 pub struct World {
     pub core: Core,
     pub tweens: Tweens,
+    pub clips: Clips,
+    pub machines: Machines,
     pub physics: Physics,
+    pub action: Action,
     pub stage: Stage,
     pub assets: Assets,
 }
 
-sente_jobs::parts!(World { core: Core, tweens: Tweens, physics: Physics, stage: Stage, assets: Assets });
+sente_jobs::parts!(World {
+    core: Core,
+    tweens: Tweens,
+    clips: Clips,
+    physics: Physics,
+    action: Action,
+    stage: Stage,
+    assets: Assets
+});
 
 /// What [`World::state`] reads back as.
 #[derive(Deserialize)]
-pub struct State(Core, Tweens, Physics, Stage);
+pub struct State(Core, Tweens, Clips, Machines, Physics, Action, Stage);
 
 impl State {
     /// Whether the node in a row of the running world is in this state too.
@@ -33,33 +45,50 @@ impl State {
 
 impl World {
     pub fn new(core: Core, assets: Assets) -> Self {
-        Self { core, tweens: Tweens::default(), physics: Physics::default(), stage: Stage::default(), assets }
+        Self {
+            core,
+            tweens: Tweens::default(),
+            clips: Clips::default(),
+            machines: Machines::default(),
+            physics: Physics::default(),
+            action: Action::default(),
+            stage: Stage::default(),
+            assets,
+        }
     }
 
     /// The gameplay state, for snapshots and hashes.
     pub fn state(&self) -> impl Serialize {
-        (&self.core, &self.tweens, &self.physics, &self.stage)
+        (&self.core, &self.tweens, &self.clips, &self.machines, &self.physics, &self.action, &self.stage)
     }
 
     /// Input and the frame count belong to the running program, and stay as they are.
     pub(crate) fn restore(
         &mut self,
-        State(mut core, mut tweens, physics, stage): State,
+        State(mut core, mut tweens, clips, machines, physics, action, stage): State,
         mut release: impl FnMut(Callback),
     ) {
-        core.timers.take_callbacks_from(&self.core.timers, &mut release);
+        for (restored, running) in core.all_timers().into_iter().zip(self.core.all_timers()) {
+            restored.take_callbacks_from(running, &mut release);
+        }
         tweens.take_listeners_from(&self.tweens, &mut release);
         std::mem::swap(&mut core.input, &mut self.core.input);
+        core.camera.shake_damping = self.core.camera.shake_damping;
         core.clock.resume_from(&self.core.clock);
         core.nodes.rebuild_indexes();
         (self.core, self.tweens, self.physics) = (core, tweens, physics);
+        self.action = action;
+        (self.clips, self.machines) = (clips, machines);
         self.stage.restore_from(stage);
     }
 
     /// Drops what the other stores keep for a row that is being freed or reset.
     pub(crate) fn forget(&mut self, row: Row) {
         self.tweens.remove_node(row);
+        self.clips.remove_node(&mut self.core.nodes, row);
+        self.machines.remove_node(row);
         self.stage.remove_node(row);
         self.core.tilemaps.remove(row);
+        self.core.activation.watches.remove(row);
     }
 }

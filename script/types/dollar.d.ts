@@ -41,9 +41,9 @@ interface Dollar {
   /** Runs once in the first frame, before any tick; or in the next frame if that has passed. */
   ready(hook: ($: Dollar) => unknown): Dollar;
   /** Runs every frame after its ticks, also in a pause, with the real seconds since the last frame. */
-  update(hook: (dt: number, $: Dollar) => unknown): Dollar;
+  update(hook: (dt: number, $: Dollar) => unknown, options?: Omit<Owned, 'clock'>): Dollar;
   /** The same, after every `update` hook. */
-  render(hook: (dt: number, $: Dollar) => unknown): Dollar;
+  render(hook: (dt: number, $: Dollar) => unknown, options?: Omit<Owned, 'clock'>): Dollar;
   /** Runs once when the game ends. */
   exit(hook: ($: Dollar) => unknown): Dollar;
   /** Ends the game after this frame. */
@@ -75,15 +75,6 @@ interface Agent {
   frame(): number;
   /** The same as `$.time.realNow`. */
   time(): number;
-}
-
-/** `$.window` */
-interface GameWindow {
-  /** The size of the view, in logical pixels. */
-  size(): Size;
-  /** Reads or sets the title. */
-  title(): string;
-  title(title: string): this;
 }
 
 /** One of the codes in [Errors](../errors.md). An error that `$` throws has one as its `code`. */

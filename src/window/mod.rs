@@ -133,8 +133,10 @@ impl ApplicationHandler for App {
         let Some(running) = &mut self.running else { return };
         match event {
             WindowEvent::CloseRequested => event_loop.exit(),
-            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => running.fit_window(),
-            WindowEvent::Moved(_) | WindowEvent::Occluded(_) => running.report_state(),
+            WindowEvent::Resized(_)
+            | WindowEvent::ScaleFactorChanged { .. }
+            | WindowEvent::Moved(_)
+            | WindowEvent::Occluded(_) => running.fit_window(),
             WindowEvent::Focused(has_focus) => {
                 running.engine.feed(if has_focus { Event::FocusGained } else { Event::FocusLost });
                 running.apply_cursor();

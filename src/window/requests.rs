@@ -1,6 +1,7 @@
 //! Carries out what a game asks of its window.
 
 use glam::IVec2;
+use sente_kernel::input::Event;
 use sente_script::{Cursor, WindowRequest};
 use winit::dpi::{LogicalPosition, LogicalSize, PhysicalPosition};
 use winit::window::{CursorGrabMode, CursorIcon, Fullscreen};
@@ -44,7 +45,11 @@ impl Running {
                     window.set_outer_position(PhysicalPosition::new(corner.x + x, corner.y + y));
                 }
             }
-            WindowRequest::Visible(is_on) => window.set_visible(is_on),
+            WindowRequest::Visible(is_on) => {
+                window.set_visible(is_on);
+                // X11 may say nothing of the focus here, and no key-up reaches a hidden window.
+                self.engine.feed(if is_on && window.has_focus() { Event::FocusGained } else { Event::FocusLost });
+            }
             WindowRequest::Minimize => window.set_minimized(true),
             WindowRequest::Maximize | WindowRequest::Restore => {
                 window.set_minimized(false);

@@ -90,6 +90,7 @@ impl Game {
             let printed = Rc::<RefCell<Vec<String>>>::default();
             let (sink, is_quiet) = (printed.clone(), self.is_quiet);
             let settings = Settings {
+                data_dir: Some(self.dir.path().join("data")),
                 start_scene: self.scene.map(String::from),
                 backend: self.backend,
                 n_workers: self.n_workers,

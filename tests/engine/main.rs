@@ -2,6 +2,7 @@
 
 mod camera;
 mod cli;
+mod combat;
 mod demo;
 mod determinism;
 mod errors;

@@ -66,10 +66,17 @@ fn the_types_list_exactly_what_dollar_has() {
         ("Pools", "$.pool"),
         ("Maths", "$.math"),
         ("Diag", "$.diag"),
+        ("Agent", "$.agent"),
+        ("Debug", "$.debug"),
+        ("Store", "$.store"),
+        ("FileSystem", "$.fs"),
         ("Gfx", "$.gfx"),
         ("Lighting", "$.gfx.light"),
         ("Particles", "$.particles"),
         ("Tilemaps", "$.tilemap"),
+        ("FrameClips", "$.clip"),
+        ("Curves", "$.curve"),
+        ("Machines", "$.state"),
     ];
     let types: String = files_in("script/types", "ts").into_iter().map(|(_, text)| text).collect();
     let mut script = String::from(

@@ -5,6 +5,7 @@
 
 mod area;
 mod overlaps;
+mod sieve;
 mod solids;
 mod spots;
 mod strikes;
@@ -18,6 +19,7 @@ use smallvec::SmallVec;
 
 use self::area::State;
 pub use self::area::{Area, AreaId, Sharing, Uses, natural_owner};
+use self::sieve::Sieve;
 pub(crate) use self::solids::Attached;
 use self::spots::Spot;
 pub use self::strikes::Meeting;
@@ -53,6 +55,10 @@ struct Cache {
     spots: Vec<Spot>,
     /// Areas whose spot is out of date, perhaps repeated.
     stale: Vec<AreaId>,
+    /// By the index of the area: the open ones that report, the open ones that strike, and all that hurt or reflect.
+    reporters: RowSet,
+    strikers: RowSet,
+    guards: RowSet,
     /// The bodies that are hit on their own shape unless they have a hurt box.
     bodies: RowSet,
     /// Those that have been solid since the solids were last placed.
@@ -60,13 +66,15 @@ struct Cache {
     are_solids_stale: bool,
 
     // Of the last pass.
-    reporting: Vec<AreaId>,
+    opened: Vec<AreaId>,
+    reporting: Vec<Row>,
     reporting_index: Broad,
     pairs: Outputs<Pair>,
-    has_strikers: bool,
+    striking: Vec<Row>,
     hurt_owners: RowSet,
     targets: Vec<Target>,
     target_index: Broad,
+    sieve: Sieve,
     stopped: Vec<(Row, f32)>,
     rows: Vec<Row>,
 
@@ -218,12 +226,18 @@ impl Areas {
 
     /// Moves each state on, and frees the places that no event can name any more.
     fn begin_pass(&mut self) {
+        self.free.reserve(self.table.len() - self.free.len());
         self.free.append(&mut self.retired[1]);
         self.retired.swap(0, 1);
         self.in_transit.sort_unstable();
         self.in_transit.dedup();
+        self.cache.opened.clear();
+        self.cache.opened.reserve(self.table.len());
         self.in_transit.retain(|id| {
-            let state = &mut self.table[id.index()].state;
+            let Area { state, uses, .. } = &mut self.table[id.index()];
+            if matches!(state, State::Opening | State::Closing) && uses.intersects(Uses::STRIKES | Uses::REFLECTS) {
+                self.cache.opened.push(*id);
+            }
             *state = match *state {
                 State::Opening => State::Open,
                 State::Closing => State::Passed,
@@ -235,6 +249,11 @@ impl Areas {
             };
             *state == State::Passed
         });
+    }
+
+    /// The hit boxes whose attack the last pass was the first to see.
+    pub fn opened(&self) -> &[AreaId] {
+        &self.cache.opened
     }
 
     /// How far the centre of an area has come on this tick.

@@ -50,7 +50,7 @@ impl Areas {
         let (spot, owner) = (&self.cache.spots[id.index()], self[id].owner_row(nodes));
         let is_static = scene.collider(spot.row).kind == Some(BodyKind::Static);
         let mut visit_piece = |corridor: &mut Corridor, piece: &Piece<'a>| {
-            let are_static = is_static && piece.body.is_none_or(|body| body.kind == Some(BodyKind::Static));
+            let are_static = is_static && piece.body.is_some_and(|body| body.kind == Some(BodyKind::Static));
             if piece.row != spot.row && Some(piece.row) != owner && !are_static && spot.filter.allows(piece.filter) {
                 let (travel, is_on_projectile) =
                     piece.body.map_or((Vec2::ZERO, false), |body| (body.travel, body.is_projectile()));
@@ -58,7 +58,9 @@ impl Areas {
                 visit(corridor, Other { row, area: AreaId::BODY, uid, placed, travel, is_tile, is_on_projectile });
             }
         };
-        scene.tiles.maps.iter().for_each(|map| scene.visit_map(map, &mut { corridor }, &mut visit_piece));
+        for map in scene.tiles.maps.iter().filter(|map| !is_static && spot.filter.allows(map.filter)) {
+            scene.visit_map(map, &mut { corridor }, &mut visit_piece);
+        }
         scene.visit_bodies(&mut { corridor }, spot.filter.wants(Roles::BODY), &mut visit_piece);
         index.visit(Shelf::Resting, &mut { corridor }, spot.filter.wants(Roles::SENSOR), |corridor, Row(slot)| {
             let (other, area) = (&self.cache.spots[slot as usize], &self[AreaId(slot)]);
@@ -73,15 +75,16 @@ impl Areas {
 
     pub(super) fn find_overlaps(&mut self, scene: Scene, nodes: &Nodes, found: &mut Vec<Pair>, jobs: &Jobs) {
         let cache = &mut self.cache;
-        for &id in &cache.reporting {
-            let spot = &cache.spots[id.index()];
-            cache.reporting_index.list(Shelf::Resting, Row(id.0), spot.reach(&nodes.transforms), spot.traits());
+        cache.reporting_index.clear(Shelf::Resting);
+        for &slot in &cache.reporting {
+            let spot = &cache.spots[slot.index()];
+            cache.reporting_index.list(Shelf::Resting, slot, spot.reach(&nodes.transforms), spot.traits());
         }
         cache.reporting_index.settle(cache.reporting.len());
         let mut outputs = std::mem::take(&mut cache.pairs);
         jobs.collect(self.cache.reporting.len(), SEARCHES_PER_CHUNK, &mut outputs, |range, pairs| {
             pairs.reserve(SEARCHES_PER_CHUNK);
-            self.cache.reporting[range].iter().for_each(|&id| self.sense(id, scene, nodes, pairs));
+            self.cache.reporting[range].iter().for_each(|slot| self.sense(AreaId(slot.0), scene, nodes, pairs));
         });
         outputs.chunks().for_each(|pairs| found.extend_from_slice(pairs));
         self.cache.pairs = outputs;

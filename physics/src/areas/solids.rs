@@ -19,7 +19,7 @@ use crate::{BodyKind, Collider};
 pub(crate) struct Attached {
     /// Off until there are areas.
     pub(super) is_watching: bool,
-    changed: Vec<Row>,
+    pub(super) changed: Vec<Row>,
     is_changed: RowSet,
     /// The first `n_solids` count. The rest keep their memory.
     solids: Vec<(Row, Collider)>,

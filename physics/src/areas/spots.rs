@@ -6,7 +6,7 @@ use sente_kernel::nodes::Transforms;
 use sente_kernel::{Aabb, Nodes, Rotation, Row};
 
 use super::{Area, AreaId, Areas, Uses};
-use crate::broad::{Roles, Shelf, swept};
+use crate::broad::{Roles, swept};
 use crate::colliders::Colliders;
 use crate::geometry::{Form, Placed, Shape};
 use crate::{Collider, Filter};
@@ -116,6 +116,7 @@ impl Areas {
             colliders.get(row).into_iter().for_each(|collider| self.note_body(row, collider));
             self.cache.stale.extend_from_slice(self.of_node.get(row).map_or(&[], |ids| ids));
         }
+        colliders.attached.changed.reserve(self.table.len());
         self.cache.spots.resize_with(self.table.len(), Spot::default);
         while let Some(id) = self.cache.stale.pop() {
             self.refresh(id, colliders, transforms);
@@ -140,6 +141,13 @@ impl Areas {
             Some(node) => spot.set(area, node, transforms),
             None => (spot.uses, spot.is_open) = (Uses::empty(), false),
         }
+        for (set, is_member) in [
+            (&mut cache.reporters, spot.does(Uses::REPORTS)),
+            (&mut cache.strikers, spot.does(Uses::STRIKES)),
+            (&mut cache.guards, spot.uses.intersects(Uses::HURTS | Uses::REFLECTS)),
+        ] {
+            if is_member { set.insert(Row(id.0)) } else { set.remove(Row(id.0)) }
+        }
         cache.are_solids_stale |= was_solid || spot.does(Uses::SOLID);
         if !was_solid && (spot.does(Uses::SOLID) || area.was_solid_in.is_some()) {
             cache.solids.push(id);
@@ -149,30 +157,23 @@ impl Areas {
         }
     }
 
-    /// Sorts the open areas into what this tick's searches need.
+    /// Lists what this tick's searches need.
     pub(super) fn survey(&mut self, colliders: &mut Colliders, nodes: &Nodes) {
-        let transforms = &nodes.transforms;
         self.cache.is_indexed = false;
-        self.cache.reporting.clear();
-        self.cache.reporting_index.clear(Shelf::Resting);
-        self.cache.has_strikers = false;
-        for id in (0..self.table.len() as u32).map(AreaId) {
-            let spot = &self.cache.spots[id.index()];
-            if !spot.is_open {
-                continue;
-            }
-            // The solver turns a body without telling its watchers.
-            if spot.rotation != transforms.rotation(spot.row) {
-                self.refresh(id, colliders, transforms);
-            }
-            let spot = &self.cache.spots[id.index()];
-            self.cache.has_strikers |= spot.uses.contains(Uses::STRIKES);
-            if spot.uses.contains(Uses::REPORTS) {
-                self.table[id.index()].has_contacts = true;
-                self.cache.reporting.push(id);
+        // The solver turns a body without telling its watchers.
+        for slot in 0..if colliders.n_rigid > 0 { self.table.len() } else { 0 } {
+            let spot = &self.cache.spots[slot];
+            if spot.is_open && spot.rotation != nodes.transforms.rotation(spot.row) {
+                self.refresh(AreaId(slot as u32), colliders, &nodes.transforms);
             }
         }
-        self.place_solids(colliders, transforms, false);
+        let cache = &mut self.cache;
+        for (set, list) in [(&cache.reporters, &mut cache.reporting), (&cache.strikers, &mut cache.striking)] {
+            set.list_into(list);
+            list.reserve(self.table.len() - list.len());
+        }
+        cache.reporting.iter().for_each(|slot| self.table[slot.index()].has_contacts = true);
+        self.place_solids(colliders, &nodes.transforms, false);
         self.list_targets(colliders, nodes);
     }
 }

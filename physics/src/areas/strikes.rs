@@ -6,16 +6,18 @@
 use std::ops::Range;
 
 use glam::Vec2;
-use sente_kernel::{Nodes, Row};
+use sente_kernel::{Aabb, Nodes, Row};
 
 use super::spots::{Spot, node_travel};
 use super::{AreaId, Areas, Uses, natural_owner};
+use crate::Filter;
 use crate::broad::{Corridor, Roles, Shelf, Traits, swept};
 use crate::colliders::Colliders;
 use crate::contacts::Pair;
 use crate::geometry::{Placed, Sweep, slop_at};
-use crate::Filter;
 
+/// Fewer hit boxes than this save less than the sieve costs.
+const MIN_SIFTED: usize = 128;
 const ANY: Traits = Traits::any(Roles::TRACKED);
 
 #[derive(Clone, Copy)]
@@ -24,6 +26,7 @@ pub(super) struct Target {
     area: AreaId,
     owner: Row,
     is_reflector: bool,
+    reach: Aabb,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,18 +57,13 @@ impl Areas {
         let (cache, transforms) = (&mut self.cache, &nodes.transforms);
         cache.targets.clear();
         cache.target_index.clear(Shelf::Resting);
-        if !cache.has_strikers {
+        if cache.striking.is_empty() {
             return;
         }
-        let mut list = |target, reach| {
-            cache.target_index.list(Shelf::Resting, Row(cache.targets.len() as u32), reach, ANY);
-            cache.targets.push(target);
-        };
+        cache.guards.list_into(&mut cache.rows);
         cache.hurt_owners.clear();
-        for (spot, area) in cache.spots.iter().zip((0..).map(AreaId)) {
-            if !spot.uses.intersects(Uses::HURTS | Uses::REFLECTS) {
-                continue;
-            }
+        for &Row(slot) in &cache.rows {
+            let (spot, area) = (&cache.spots[slot as usize], AreaId(slot));
             let owner = match spot.has_named_owner {
                 true => self.table[area.index()].owner_row(nodes),
                 false => Some(natural_owner(nodes, spot.row)),
@@ -75,24 +73,31 @@ impl Areas {
                 cache.hurt_owners.insert(owner);
             }
             if spot.is_open {
-                list(Target { row: spot.row, area, owner, is_reflector }, spot.reach(transforms));
+                cache.targets.push(Target { row: spot.row, area, owner, is_reflector, reach: spot.reach(transforms) });
             }
         }
         cache.bodies.list_into(&mut cache.rows);
         for &row in cache.rows.iter().filter(|&&row| !cache.hurt_owners.contains(row)) {
             if let Some(body) = (nodes.stats[row].max_hp > 0.0).then(|| colliders.get(row)).flatten() {
                 let reach = swept(body.placed().bounds, -node_travel(transforms, row));
-                list(Target { row, area: AreaId::BODY, owner: row, is_reflector: false }, reach);
+                cache.targets.push(Target { row, area: AreaId::BODY, owner: row, is_reflector: false, reach });
             }
         }
+        for (target, nth) in cache.targets.iter().zip(0..) {
+            cache.target_index.list(Shelf::Resting, Row(nth), target.reach, ANY);
+        }
         cache.target_index.settle(cache.targets.len());
+        match cache.striking.len() < MIN_SIFTED {
+            true => cache.sieve.open(),
+            false => cache.sieve.fill(cache.targets.iter().map(|target| target.reach)),
+        }
     }
 
     /// Notes the projectiles with hit boxes that a wall has stopped, among this tick's solid contacts.
     pub(super) fn note_stopped(&mut self, touches: &[Pair]) {
         let mut stopped = std::mem::take(&mut self.cache.stopped);
         stopped.clear();
-        if self.cache.has_strikers {
+        if !self.cache.striking.is_empty() {
             let is_shot = |spot: &Spot| spot.is_on_projectile && spot.does(Uses::STRIKES);
             let strikes = |row| self.of(row).iter().any(|id| is_shot(&self.cache.spots[id.index()]));
             let blows = touches.iter().filter(|pair| pair.speed_px_s > 0.0);
@@ -109,24 +114,25 @@ impl Areas {
         &self.cache.stopped
     }
 
-    /// How many slots [`visit_meetings`](Self::visit_meetings) is worth calling for on this tick.
-    pub fn n_slots_to_search(&self) -> usize {
-        if self.cache.targets.is_empty() { 0 } else { self.cache.spots.len() }
+    /// How many hit boxes have anything to look for on this tick.
+    pub fn n_strikers(&self) -> usize {
+        if self.cache.targets.is_empty() { 0 } else { self.cache.striking.len() }
     }
 
-    /// Visits the meetings of the hit boxes in a range of slots, box by box. Call it after the tick's area pass.
+    /// Visits the meetings of a range of those, box by box. Call it after the tick's area pass.
     #[inline]
     pub fn visit_meetings(
         &self,
-        slots: Range<usize>,
+        strikers: Range<usize>,
         colliders: &Colliders,
         nodes: &Nodes,
         mut visit: impl FnMut(Meeting),
     ) {
-        for (spot, striker) in self.cache.spots[slots.clone()].iter().zip((slots.start as u32..).map(AreaId)) {
-            if spot.does(Uses::STRIKES) {
-                let travel = spot.travel(&nodes.transforms);
-                let start = spot.placed(&nodes.transforms).moved(-travel).bounds;
+        for &Row(slot) in &self.cache.striking[strikers] {
+            let (spot, striker) = (&self.cache.spots[slot as usize], AreaId(slot));
+            let travel = spot.travel(&nodes.transforms);
+            let start = spot.placed(&nodes.transforms).moved(-travel).bounds;
+            if self.cache.sieve.passes(swept(start, travel)) {
                 self.cache.target_index.visit(Shelf::Resting, &mut Corridor::new(start, travel), ANY, |_, nth| {
                     let target = &self.cache.targets[nth.index()];
                     self.meet(striker, travel, target, colliders, nodes).into_iter().for_each(&mut visit);

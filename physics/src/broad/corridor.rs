@@ -28,6 +28,12 @@ pub fn floor(point: Vec2) -> IVec2 {
     IVec2::new(floor(point.x), floor(point.y))
 }
 
+/// The first and the last cell that a box in cells touches, within the limits. They cross if it touches none.
+#[inline(always)]
+pub fn cells_of(Aabb { min, max }: Aabb, limits: Aabb) -> (IVec2, IVec2) {
+    (floor(min.max(limits.min).min(limits.max + 1.0)), floor(max.min(limits.max).max(limits.min - 1.0)))
+}
+
 impl Corridor {
     #[inline]
     pub fn new(start: Aabb, delta: Vec2) -> Self {
@@ -76,9 +82,7 @@ impl Corridor {
     /// cell and the last.
     #[inline(always)]
     pub fn for_runs(&mut self, start: Aabb, delta: Vec2, limits: Aabb, mut visit: impl FnMut(&mut Self, IVec2, u32)) {
-        let clipped =
-            |Aabb { min, max }| [min.max(limits.min).min(limits.max + 1.0), max.min(limits.max).max(limits.min - 1.0)];
-        let [first, last] = clipped(swept(start, delta)).map(floor);
+        let (first, last) = cells_of(swept(start, delta), limits);
         if first.x > last.x {
             return;
         }

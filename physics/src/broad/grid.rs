@@ -7,12 +7,14 @@
 use glam::{IVec2, Vec2};
 use sente_kernel::{Aabb, Row};
 
-use super::corridor::floor;
+use super::corridor::{cells_of, floor};
 use super::{Corridor, Traits};
 
 /// Tier `n` holds shapes under 16·4ⁿ px, and the last holds all the rest.
 const N_TIERS: usize = 14;
 const MIN_CELL_PX: f32 = 32.0;
+/// A search that spans fewer cells than this is treated as its bounding box.
+const MAX_SMALL_CELLS: f32 = 3.0;
 
 #[derive(Clone, Copy)]
 pub struct Entry {
@@ -36,6 +38,9 @@ struct Tier {
     bucket_mask: u32,
     /// In buckets, from one row of cells to the next.
     stride: u32,
+    /// Whether every cell has a bucket to itself, counted from the first.
+    is_dense: bool,
+    first_cell: IVec2,
 }
 
 impl Tier {
@@ -49,6 +54,8 @@ impl Tier {
         first_bucket: 0,
         bucket_mask: 0,
         stride: 0,
+        is_dense: false,
+        first_cell: IVec2::ZERO,
     };
 
     #[inline]
@@ -65,7 +72,8 @@ impl Tier {
     /// Within the tier.
     #[inline]
     fn bucket(&self, x: i32, y: i32) -> u32 {
-        (y as u32).wrapping_mul(self.stride).wrapping_add(x as u32) & self.bucket_mask
+        let at = IVec2::new(x, y).wrapping_sub(self.first_cell).as_uvec2();
+        at.y.wrapping_mul(self.stride).wrapping_add(at.x) & self.bucket_mask
     }
 }
 
@@ -107,11 +115,10 @@ impl Grid {
             let n_cells = tier.limits.size() + 1.0;
             let size = (n_cells.element_product() as u32).min(4 * tier.n_entries).next_power_of_two();
             // When every cell cannot have a bucket to itself, the golden ratio spreads the rows evenly.
-            tier.stride = if n_cells.element_product() <= size as f32 {
-                n_cells.x as u32
-            } else {
-                (size as f32 * 0.618) as u32 | 1
-            };
+            let (first, last) = (tier.cell(tier.bounds.min), tier.cell(tier.bounds.max));
+            let is_exact = (tier.limits.min.as_ivec2(), tier.limits.max.as_ivec2()) == (first, last);
+            (tier.first_cell, tier.is_dense) = (first, is_exact && n_cells.element_product() <= size as f32);
+            tier.stride = if tier.is_dense { n_cells.x as u32 } else { (size as f32 * 0.618) as u32 | 1 };
             tier.bucket_mask = size - 1;
             n_buckets += tier.bucket_mask + 1;
             self.tiers.push(*tier);
@@ -156,8 +163,32 @@ impl Grid {
         }
     }
 
+    /// Nearly every search is small, and its rows of cells are slices of the entries.
     #[inline]
     fn visit_tier(&self, tier: &Tier, corridor: &mut Corridor, visit: &mut impl FnMut(&mut Corridor, &Entry)) {
+        let Aabb { min, max } = corridor.bounds;
+        let cells = Aabb { min: (min - tier.largest) * tier.cells_per_px, max: max * tier.cells_per_px };
+        if !(tier.is_dense && cells.size().max_element() < MAX_SMALL_CELLS) {
+            return self.walk_tier(tier, corridor, visit);
+        }
+        let (first, last) = cells_of(cells, tier.limits);
+        let n_cells = (last.x + 1 - first.x).max(0) as usize;
+        for y in (first.y..last.y + 1).filter(|_| n_cells > 0) {
+            let bucket = (tier.first_bucket + tier.bucket(first.x, y)) as usize;
+            let (from, to) = (self.starts[bucket] as usize, self.starts[bucket + n_cells] as usize);
+            for entry in &self.entries[from..to] {
+                if entry.bounds.overlaps(&corridor.bounds) {
+                    visit(corridor, entry);
+                    if corridor.is_stopped() {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn walk_tier(&self, tier: &Tier, corridor: &mut Corridor, visit: &mut impl FnMut(&mut Corridor, &Entry)) {
         let starts = &self.starts[tier.first_bucket as usize..][..tier.bucket_mask as usize + 2];
         let entries_of =
             |first: u32, end: u32| &self.entries[starts[first as usize] as usize..starts[end as usize] as usize];

@@ -6,12 +6,14 @@
 
 mod corridor;
 mod grid;
+mod volley;
 
 use bitflags::bitflags;
 use sente_kernel::{Aabb, Row};
 
 pub use self::corridor::{Corridor, floor, swept};
 use self::grid::{Entry, Grid};
+use self::volley::Volley;
 
 /// Up to this many changes are searched one by one.
 const MAX_LOOSE: usize = 16;
@@ -114,6 +116,8 @@ impl Index {
 #[derive(Default)]
 pub struct Broad {
     shelves: [Index; 2],
+    /// A part of [`Shelf::Moving`].
+    volley: Volley,
     stamps: Vec<u32>,
     buckets: Vec<u32>,
 }
@@ -122,13 +126,29 @@ impl Broad {
     /// Replaces whatever entry the row had.
     #[inline]
     pub fn list(&mut self, shelf: Shelf, row: Row, bounds: Aabb, traits: Traits) {
+        let entry = self.renew(row, bounds, traits);
+        let index = &mut self.shelves[shelf as usize];
+        index.traits = index.traits.union(traits);
+        index.loose.push(entry);
+    }
+
+    /// The same, for filling [`Shelf::Moving`] between clearing it and the next search.
+    #[inline]
+    pub fn list_planned(&mut self, row: Row, bounds: Aabb, traits: Traits) {
+        if traits.roles != Roles::PROJECTILE {
+            return self.list(Shelf::Moving, row, bounds, traits);
+        }
+        let entry = self.renew(row, bounds, traits);
+        self.volley.push(entry);
+    }
+
+    #[inline]
+    fn renew(&mut self, row: Row, bounds: Aabb, traits: Traits) -> Entry {
         if self.stamps.len() <= row.index() {
             self.stamps.resize(row.index() + 1, 0);
         }
         self.unlist(row);
-        let index = &mut self.shelves[shelf as usize];
-        index.traits = index.traits.union(traits);
-        index.loose.push(Entry { bounds, traits, row, stamp: self.stamps[row.index()] });
+        Entry { bounds, traits, row, stamp: self.stamps[row.index()] }
     }
 
     #[inline]
@@ -143,6 +163,9 @@ impl Broad {
         index.loose.clear();
         index.grids.iter_mut().for_each(Grid::clear);
         index.traits = Traits::NONE;
+        if shelf == Shelf::Moving {
+            self.volley.clear();
+        }
     }
 
     /// Call between changes and searches. At most `n_listed` rows are listed.
@@ -154,7 +177,7 @@ impl Broad {
     }
 
     pub fn may_hold(&self, roles: Roles) -> bool {
-        self.shelves.iter().any(|index| index.traits.roles.intersects(roles))
+        self.shelves.iter().any(|index| index.traits.union(self.volley.traits).roles.intersects(roles))
     }
 
     #[inline]
@@ -166,7 +189,8 @@ impl Broad {
         mut visit: impl FnMut(&mut Corridor, Row),
     ) {
         let index = &self.shelves[shelf as usize];
-        if !index.traits.meets(wanted) {
+        let has_shots = shelf == Shelf::Moving && self.volley.traits.meets(wanted);
+        if !(has_shots || index.traits.meets(wanted)) {
             return;
         }
         let mut visit = |corridor: &mut Corridor, entry: &Entry| {
@@ -182,7 +206,7 @@ impl Broad {
                 visit(corridor, entry);
             }
         }
-        for grid in &index.grids {
+        for grid in index.grids.iter().chain(has_shots.then(|| self.volley.grid())) {
             grid.visit(corridor, wanted, &mut visit);
         }
     }

@@ -1,6 +1,6 @@
 //! Gaps, sweeps and rays between two placed shapes. A normal points out of the other shape, towards this one.
 
-use glam::Vec2;
+use glam::{BVec2, Vec2};
 
 use super::Placed;
 use super::cores::{core_gap, core_sweep, with_cores};
@@ -88,8 +88,24 @@ impl Placed<'_> {
     #[inline]
     fn box_gaps(&self, other: &Placed) -> [Gap; 4] {
         let (before, after) = (other.bounds.min - self.bounds.max, self.bounds.min - other.bounds.max);
-        [(before.y, Vec2::NEG_Y), (after.y, Vec2::Y), (before.x, Vec2::NEG_X), (after.x, Vec2::X)]
-            .map(|(px, normal)| Gap { px, normal })
+        let gap = |px, normal| Gap { px, normal };
+        [gap(before.y, Vec2::NEG_Y), gap(after.y, Vec2::Y), gap(before.x, Vec2::NEG_X), gap(after.x, Vec2::X)]
+    }
+
+    /// [`Span::clip`] for the four sides of the bounds, with no branch on the way that the motion goes.
+    #[inline]
+    fn box_span(&self, delta: Vec2, other: &Placed, slop: f32) -> Span {
+        let (before, after) = (other.bounds.min - self.bounds.max, self.bounds.min - other.bounds.max);
+        let (is_forward, is_still, speed) = (delta.cmpgt(Vec2::ZERO), delta.cmpeq(Vec2::ZERO), delta.abs());
+        let (near, far) = (Vec2::select(is_forward, before, after), Vec2::select(is_forward, after, before));
+        let never = Vec2::select((near.max(far) + slop).cmpgt(Vec2::ZERO), Vec2::NEG_INFINITY, Vec2::INFINITY);
+        let enter_t = Vec2::select(is_still, Vec2::NEG_INFINITY, (near + slop) / speed);
+        let exit_t = Vec2::select(is_still, never, (far + slop) / -speed).min_element();
+        let is_axis = BVec2::new(enter_t.x > enter_t.y, enter_t.x <= enter_t.y);
+        let along = |both: Vec2| if is_axis.x { both.x } else { both.y };
+        let normal = Vec2::select(is_axis, Vec2::select(is_forward, Vec2::NEG_ONE, Vec2::ONE), Vec2::ZERO);
+        let t = if along(enter_t) == f32::NEG_INFINITY { 0.0 } else { along(near) / along(speed) };
+        Span { enter: Toi { t, deep_t: along(enter_t), normal }, exit_t, slop }
     }
 
     #[inline]
@@ -100,7 +116,8 @@ impl Placed<'_> {
     #[inline]
     pub fn gap(&self, other: &Placed) -> Gap {
         if self.are_boxes(other) {
-            self.box_gaps(other).into_iter().fold(Gap::NONE, Gap::wider)
+            let [up, down, left, right] = self.box_gaps(other);
+            Gap::NONE.wider(up).wider(down).wider(left).wider(right)
         } else {
             with_cores(self, other, core_gap)
         }
@@ -120,11 +137,7 @@ impl Placed<'_> {
         if (other.bounds.min - max).max(min - other.bounds.max).max_element() > slop {
             return Sweep::Miss;
         }
-        let mut span = Span::new(if self.are_boxes(other) { slop } else { -slop });
-        for (gap, rate) in self.box_gaps(other).into_iter().zip([-delta.y, delta.y, -delta.x, delta.x]) {
-            span.clip(gap, rate);
-        }
-        match span.outcome() {
+        match self.box_span(delta, other, if self.are_boxes(other) { slop } else { -slop }).outcome() {
             outcome if self.are_boxes(other) => outcome,
             // What misses a hull's bounds misses the hull.
             Sweep::Miss => Sweep::Miss,

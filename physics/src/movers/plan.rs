@@ -1,15 +1,17 @@
-//! The serial start of a tick: kinematic bodies move, sleepers wake, and each mover's wish is worked out and listed.
+//! The start of a tick: kinematic bodies move, sleepers wake, and each mover's wish is worked out and listed.
 
 use glam::Vec2;
+use sente_jobs::Jobs;
 use sente_kernel::clock::TICKS_PER_S;
 use sente_kernel::nodes::{Motion, Transforms, Tree};
 use sente_kernel::tiles::TileMap;
-use sente_kernel::{Row, Store};
+use sente_kernel::{Aabb, Row, Store};
 
+use super::runs::for_runs;
 use super::slide::Slide;
 use super::surroundings::Nearby;
-use super::{Movers, move_node, up_against};
-use crate::broad::Shelf;
+use super::{Chunk, MOVERS_PER_CHUNK, Movers, move_node, up_against};
+use crate::broad::{Shelf, Traits};
 use crate::colliders::{Colliders, limited, list};
 use crate::scene::Scene;
 use crate::tiles::Tiles;
@@ -53,25 +55,48 @@ impl Movers {
         tiles: &Tiles,
         (transforms, tree): (&mut Transforms, &Tree),
         gravity: Vec2,
+        jobs: &Jobs,
     ) {
         let up = up_against(gravity);
         colliders.active.list_into(&mut self.active);
+        let n_chunks = self.active.len().div_ceil(MOVERS_PER_CHUNK);
+        self.chunks.resize_with(n_chunks.max(self.chunks.len()), Chunk::default);
+        let chunks = &mut self.chunks[..n_chunks];
+        for_runs(&mut colliders.table, (&self.active, MOVERS_PER_CHUNK), chunks, jobs, |mut run, rows, chunk| {
+            chunk.renew();
+            for &row in rows {
+                let body = run.get_mut(row);
+                if !body.is_moving() {
+                    continue;
+                }
+                chunk.awake.extend((!body.is_rigid).then_some(row));
+                let carry = body.footing.map_or(Some(Vec2::ZERO), |footing| carry_of_map(&footing, tiles));
+                match carry.filter(|_| !body.is_rigid && body.spin_rad_s == 0.0) {
+                    Some(carry) => {
+                        let (bounds, traits) = body.plan(carry, gravity, up);
+                        chunk.planned.push((row, bounds, traits));
+                    }
+                    None => chunk.unplanned.push(row),
+                }
+            }
+        });
+
+        // A crowd's order in the broad phase shows, so it must not depend on where the chunks were cut.
         colliders.broad.clear(Shelf::Moving);
-        self.awake.clear();
-        for &row in &self.active {
-            let Some(body) = colliders.table.get(row).filter(|body| body.is_moving()) else { continue };
+        for &(row, bounds, traits) in chunks.iter().flat_map(|chunk| &chunk.planned) {
+            colliders.broad.list_planned(row, bounds, traits);
+        }
+        for &row in chunks.iter().flat_map(|chunk| &chunk.unplanned) {
+            let body = colliders.table.get(row).expect("an active row has a collider");
             if body.is_rigid {
                 list(&mut colliders.broad, row, body);
                 continue;
             }
-            let carry = if body.footing.is_some() { carry(body, colliders, tiles, MAX_STACK) } else { Vec2::ZERO };
+            let carry = carry(body, colliders, tiles, MAX_STACK);
             let body = colliders.table.get_mut(row).expect("it was there a line ago");
-            body.carry = carry;
-            accelerate(body, gravity, up);
+            let (bounds, traits) = body.plan(carry, gravity, up);
             spin(body, row, transforms, tree);
-            let [from, to] = body.planned_offsets();
-            colliders.broad.list(Shelf::Moving, row, body.reach(from, to), body.traits());
-            self.awake.push(row);
+            colliders.broad.list_planned(row, bounds, traits);
         }
         colliders.settle();
     }
@@ -125,9 +150,28 @@ impl Movers {
     }
 }
 
+impl Collider {
+    /// Gives its entry in the broad phase.
+    #[inline(always)]
+    fn plan(&mut self, carry: Vec2, gravity: Vec2, world_up: Vec2) -> (Aabb, Traits) {
+        self.carry = carry;
+        accelerate(self, gravity, world_up);
+        let [from, to] = self.planned_offsets();
+        (self.reach(from, to), self.traits())
+    }
+}
+
+/// None if the floor is no map.
+#[inline]
+fn carry_of_map(footing: &Footing, tiles: &Tiles) -> Option<Vec2> {
+    tiles.find(footing.row).filter(|map| map.uid == footing.uid).map(|map| glide(map.pos - footing.anchor))
+}
+
 /// How far what a mover stands on has gone since it last stood there.
 fn carry(body: &Collider, colliders: &Colliders, tiles: &Tiles, depth: usize) -> Vec2 {
-    let Some(Footing { row, uid, anchor, .. }) = body.footing.filter(|_| depth > 0) else { return Vec2::ZERO };
+    let Some(footing @ Footing { row, uid, anchor, .. }) = body.footing.filter(|_| depth > 0) else {
+        return Vec2::ZERO;
+    };
     match colliders.body(row).filter(|floor| floor.uid == uid) {
         Some(floor) if floor.is_rigid => glide(floor.pos - anchor),
         Some(floor) if floor.is_moving() => glide(floor.pos - anchor) + carry(floor, colliders, tiles, depth - 1),
@@ -135,7 +179,7 @@ fn carry(body: &Collider, colliders: &Colliders, tiles: &Tiles, depth: usize) ->
             floor.pos - anchor
         }
         Some(_) => Vec2::ZERO,
-        None => tiles.find(row).filter(|map| map.uid == uid).map_or(Vec2::ZERO, |map| glide(map.pos - anchor)),
+        None => carry_of_map(&footing, tiles).unwrap_or_default(),
     }
 }
 

@@ -7,7 +7,7 @@ use glam::Vec2;
 use sente_kernel::{Aabb, Row};
 
 use super::casts::Leg;
-use super::surroundings::{Nearby, Surroundings};
+use super::surroundings::{MAX_GATHERED_PX, Nearby, Surroundings};
 use super::touches::Touches;
 use super::{LIP_PX, Outcome};
 use crate::contacts::{IMPACT_PX_S, Pair};
@@ -17,8 +17,6 @@ use crate::{Collider, Footing, Gait};
 
 const MAX_LEGS: usize = 5;
 const CEILING_COS: f32 = 0.7;
-/// A longer motion is not worth gathering its whole bounding box for.
-const MAX_GATHERED_PX: f32 = 48.0;
 /// How far a walker follows a floor that falls away, for each pixel that it goes.
 const MAX_DESCENT: f32 = 2.0;
 

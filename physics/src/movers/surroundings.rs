@@ -9,6 +9,8 @@ use crate::broad::{Corridor, Roles, swept};
 use crate::scene::{Piece, Scene};
 
 const MAX_GATHERED: usize = 48;
+/// A longer motion is not worth gathering its whole bounding box for.
+pub(super) const MAX_GATHERED_PX: f32 = 48.0;
 /// Of a heap of movers on one spot, each deals with this many, which keeps the cost of the heap linear.
 pub(crate) const MAX_CROWD: usize = 16;
 
@@ -84,6 +86,24 @@ impl<'a, 's> Surroundings<'a, 's> {
     fn visit_afar(&self, corridor: Corridor, mut visit: &mut dyn FnMut(&mut Corridor, &Piece<'a>)) {
         search(self.scene, self.row, self.body, corridor, &mut visit);
     }
+}
+
+/// Whether a shot has nothing near its way, as most have on most ticks. It is far cheaper to ask than a slide is.
+#[inline]
+pub(super) fn flies_free(scene: Scene, row: Row) -> bool {
+    let body = scene.collider(row);
+    if !body.is_bullet || body.footing.is_some() || body.intent.abs().max_element() > MAX_GATHERED_PX {
+        return false;
+    }
+    let ([from, to], bounds, mut is_free) = (body.planned_offsets(), body.placed().bounds, true);
+    let corridor = Corridor::still(Aabb { min: bounds.min + from, max: bounds.max + to });
+    scene.visit(corridor, body.filter.wants(blockers(body)), |corridor, piece| {
+        if piece.row != row {
+            is_free = false;
+            corridor.stop();
+        }
+    });
+    is_free
 }
 
 /// The kinds of body that stop this one. A sensor passes through everything, unless it is a shot, which walls stop.

@@ -18,7 +18,6 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     )?;
     api.functions("diag", &[("list", |host, _| host.value_from(&host.diagnostics.entries().to_vec()))])?;
     api.functions("diag", &[("dropped", |host, _| Ok(host.diagnostics.n_dropped().into())), ("heap", heap)])?;
-    api.functions("window", &[("size", |host, _| Value::size(host.world.core.camera.size_px)), ("title", title)])?;
     api.internal(&[("print", print), ("warn", warn), ("run", run)])?;
 
     let launch = &api.host.launch;
@@ -44,14 +43,6 @@ fn heap(host: &mut Host, _: &Call) -> Result {
 fn quit(host: &mut Host, _: &Call) -> Result {
     host.wants_to_quit = true;
     Ok(Value::UNDEFINED)
-}
-
-fn title(host: &mut Host, call: &Call) -> Result {
-    if call.args.is_empty() {
-        return Value::string(&host.launch.title);
-    }
-    host.launch.title = host.stringify(&call[0])?.replace('\0', "");
-    call.chain()
 }
 
 fn print(host: &mut Host, call: &Call) -> Result {

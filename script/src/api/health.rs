@@ -36,22 +36,29 @@ impl Dying {
     }
 }
 
-/// Sends `hit` for hit points that are already lost, then the one `death` if that is due.
-pub(super) fn announce_hit(host: &mut Host, row: Row, blow: Blow, data: impl FnOnce(&mut Host) -> Result) -> Result<()> {
+/// Lets `tell` send the events of hit points that are already lost, then sends the one `death` if that is due.
+pub(super) fn announce_hit(
+    host: &mut Host,
+    row: Row,
+    blow: Blow,
+    tell: impl FnOnce(&mut Host) -> Result<()>,
+) -> Result<()> {
     let event = |name| Event::on(row, name).from(blow.source);
     if !blow.is_lethal {
-        return host.emit(event("hit"), data);
+        return tell(host);
     }
     host.state::<Dying>().take(row);
     host.state::<Dying>().0.push(row);
-    let told = host.emit(event("hit"), data);
-    // A `hit` handler may have healed it, and may then have killed it again.
+    let told = tell(host);
+    // A handler may have healed it, and may then have killed it again.
     if !host.state::<Dying>().take(row) || host.world.core.nodes.stats[row].hp > 0.0 {
         return told;
     }
     told?;
     super::animation::cancel_attacks(host, row).and(["death", "dead"].into_iter().try_for_each(|name| {
-        host.emit(event(name), |host| Value::object([(atom!("killer"), super::combat::node_or_null(host, blow.killer)?)]))
+        host.emit(event(name), |host| {
+            Value::object([(atom!("killer"), super::combat::node_or_null(host, blow.killer)?)])
+        })
     }))
 }
 
@@ -62,7 +69,7 @@ fn change_hp(host: &mut Host, row: Row, hp: f64, source: Option<Row>) -> Result<
     let with_hp = |key, amount: f64| Value::object([(key, amount.into()), (atom!("hp"), hp.into())]);
     if hp < before {
         let blow = Blow { source, killer: source, is_lethal: hp == 0.0 };
-        announce_hit(host, row, blow, |_| with_hp(atom!("damage"), before - hp))?;
+        announce_hit(host, row, blow, |host| host.emit(event("hit"), |_| with_hp(atom!("damage"), before - hp)))?;
     } else if hp > before {
         host.emit(event("heal"), |_| with_hp(atom!("amount"), hp - before))?;
         if before == 0.0 {
@@ -154,6 +161,7 @@ fn respawn(host: &mut Host, call: &Call) -> Result {
         if let Some(point) = point {
             host.world.core.nodes.set_pos(row, point, Motion::Teleport);
             host.world.physics.colliders.set_velocity(row, Vec2::ZERO);
+            host.world.action.controllers.interruptions.stop(row);
         }
         change_hp(host, row, host.world.core.nodes.stats[row].max_hp, None)
     })

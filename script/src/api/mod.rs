@@ -1,32 +1,44 @@
 //! One module for each area of `$`. Hot calls are native; the rest is JavaScript in `script/js`.
 
+mod animation;
 mod attributes;
+mod behaviours;
 mod camera;
 mod classes;
 mod collection;
+mod combat;
 mod events;
 mod frame;
 mod health;
 mod input;
 mod lights;
 mod looks;
+mod machines;
 mod math;
 mod particles;
 mod physics;
 mod pointer;
 mod pool;
+mod processing;
 mod random;
+mod scopes;
+mod storage;
+mod testing;
 mod tilemap;
 mod time;
 mod transform;
 mod tree;
 mod tweens;
+mod virtual_input;
 mod visibility;
+mod window;
 mod world;
 
 use sente_kernel::nodes::{Figure, Stats};
 use sente_kernel::{Vec2, error};
 
+pub use self::window::{Cursor, WindowLink, WindowRequest};
+pub use self::animation::add_switch_job;
 use crate::bridge::{Call, Result};
 use crate::host::{Api, Hook, Host, Tag};
 
@@ -39,6 +51,7 @@ pub(crate) fn install(api: &mut Api) -> Result<()> {
     api.tag(Tag { name: "pickup", size: Vec2::splat(20.0), stats: one_hp, ..Tag::PLAIN });
 
     frame::install(api)?;
+    scopes::install(api)?;
     attributes::install(api)?;
     collection::install(api)?;
     classes::install(api)?;
@@ -49,18 +62,28 @@ pub(crate) fn install(api: &mut Api) -> Result<()> {
     health::install(api)?;
     time::install(api)?;
     tweens::install(api)?;
+    window::install(api)?;
     input::install(api)?;
     pointer::install(api)?;
     camera::install(api)?;
     random::install(api)?;
     math::install(api)?;
     pool::install(api)?;
+    processing::install(api)?;
     world::install(api)?;
     looks::install(api)?;
     lights::install(api)?;
     particles::install(api)?;
     physics::install(api)?;
+    combat::install(api)?;
     tilemap::install(api)?;
+    storage::install(api)?;
+    virtual_input::install(api)?;
+    testing::install(api)?;
+    behaviours::install(api)?;
+    // After combat, so that a tick's hits are dealt before a handler of its markers can close a window.
+    animation::install(api)?;
+    machines::install(api)?;
 
     api.script("missing.js", include_str!("../../js/missing.js"));
     Ok(())

@@ -14,6 +14,20 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     Ok(())
 }
 
+impl Host {
+    /// Ends a node's stay, unless it has ended: it goes back to its pool if it has one.
+    pub(super) fn release_or_remove(&mut self, node: sente_kernel::nodes::Owner) -> Result<()> {
+        if self.world.core.nodes.slots.holds(node) {
+            let raw = self.raw_node(self.world.core.nodes.slots.id(node.row))?;
+            let is_released = self.call_internal(crate::bridge::atom!("releaseIfPooled"), &[raw])?.is_truthy();
+            if !is_released && self.world.core.nodes.slots.holds(node) {
+                self.remove(node.row)?;
+            }
+        }
+        Ok(())
+    }
+}
+
 fn park(host: &mut Host, call: &Call) -> Result {
     if let Some(row) = call[0].as_node().and_then(|id| host.world.core.nodes.slots.live_row(id)) {
         host.park(row)?;

@@ -45,6 +45,10 @@ impl Watchdog {
         self.has_fired
     }
 
+    pub(super) fn forgive(&mut self) {
+        self.n_timeouts = 0;
+    }
+
     fn limit(&self) -> Duration {
         if self.is_loading { LOADING_LIMIT } else { CALLBACK_LIMIT }
     }

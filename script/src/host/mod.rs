@@ -55,6 +55,7 @@ pub struct Launch {
     pub seed: u32,
     pub start_scene: Option<String>,
     pub title: String,
+    pub data: sente_assets::DataFolder,
     pub print: Printer,
 }
 
@@ -69,6 +70,8 @@ pub struct Host {
     pub(crate) reader: Reader,
     /// Whether the events of a tick's jobs are being delivered.
     pub(crate) is_delivering: bool,
+    /// When the current beat began.
+    was_paused: bool,
     pub(crate) natives: Vec<NativeEntry>,
     pub(crate) registry: registry::Registry,
     pub(crate) objects: objects::Objects,
@@ -98,6 +101,7 @@ impl Host {
             wants_to_quit: false,
             reader: Reader::Frame,
             is_delivering: false,
+            was_paused: false,
             natives: Vec::new(),
             registry: Default::default(),
             objects: Default::default(),

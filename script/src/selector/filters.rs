@@ -19,7 +19,8 @@ pub(crate) fn is_under(nodes: &Nodes, row: Row, point: Vec2) -> bool {
 }
 
 fn is_on_screen(core: &Core, row: Row) -> bool {
-    core.nodes.bounds(row).grown(Vec2::splat(1e-3)).overlaps(&core.camera.view().bounds())
+    let bounds = core.nodes.bounds(row).grown(Vec2::splat(1e-3));
+    core.camera.views().any(|view| bounds.overlaps(&view.bounds()))
 }
 
 fn builtin(name: &str) -> Option<fn(&Core, Row) -> bool> {
@@ -31,7 +32,8 @@ fn builtin(name: &str) -> Option<fn(&Core, Row) -> bool> {
         "onScreen" => is_on_screen,
         "offScreen" => |core, row| !is_on_screen(core, row),
         "picked" => |core, row| {
-            core.input.mouse_px().is_some_and(|mouse| is_under(&core.nodes, row, core.camera.view().to_world(mouse)))
+            let point = core.input.mouse_px().map(|mouse| core.camera.rig_at(mouse).view().to_world(mouse));
+            point.is_some_and(|point| is_under(&core.nodes, row, point))
         },
         "paused" => |core, _| core.clock.is_paused(),
         "parent" => |core, row| core.nodes.tree.children(row).any(|child| core.nodes.slots.is_live(child)),

@@ -16,7 +16,7 @@ const RAYS_PER_CHUNK: usize = 64;
 /// What `stress/fixtures/peers.js` prints.
 #[derive(Deserialize)]
 pub struct Layout {
-    /// The solid tiles merged into boxes, and the four walls: each a centre and a size.
+    /// The solid tiles within the walls, merged into boxes, and the walls: each a centre and a size.
     boxes: Vec<[f32; 4]>,
     /// Where things stand.
     places: Vec<Vec2>,
@@ -44,7 +44,7 @@ pub struct Arena<'a> {
     layout: &'a Layout,
     arrangement: Arrangement,
     world: World,
-    jobs: Jobs,
+    jobs: &'a Jobs,
     rng: fastrand::Rng,
     walkers: Vec<Walker>,
     shots: Vec<Shot>,
@@ -78,7 +78,7 @@ impl Shot {
 }
 
 impl<'a> Arena<'a> {
-    pub fn new(layout: &'a Layout, arrangement: Arrangement) -> Self {
+    pub fn new(layout: &'a Layout, arrangement: Arrangement, jobs: &'a Jobs) -> Self {
         let has_sensors = arrangement.shots == Some(Shots::Sensors);
         let (mut world, mut rng) = (World::new(arrangement.n_workers, has_sensors), fastrand::Rng::with_seed(1));
         let solid = BoxDef { layer: GROUND, mask: !0, ..BoxDef::default() };
@@ -99,7 +99,6 @@ impl<'a> Arena<'a> {
             shot.fire(&mut world, layout, &mut rng);
             shot
         }));
-        let jobs = Jobs::new(arrangement.n_query_workers).expect("threads start");
         Self { layout, arrangement, world, jobs, rng, walkers, shots, counts: [0; 3] }
     }
 

@@ -9,6 +9,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use sente_jobs::Jobs;
+
 use crate::arena::Arena;
 use crate::pile::Pile;
 
@@ -82,10 +84,13 @@ fn time(mut scene: impl Scene) -> (f64, String) {
     (ms[N_TICKS / 2], scene.load((N_WARMUP_TICKS + N_TICKS) / 60))
 }
 
-fn compare(program: &Path, fixture: &str) -> Result<()> {
+fn compare(program: &Path, fixture: &str, pool: &Jobs) -> Result<()> {
+    let serial = Jobs::serial();
     let layout = (fixture != "pile").then(|| sente::layout(program, fixture)).transpose()?;
-    let time_box2d = |arrangement| match &layout {
-        Some(layout) => time(Arena::new(layout, arrangement)),
+    let time_box2d = |arrangement: Arrangement| match &layout {
+        Some(layout) => {
+            time(Arena::new(layout, arrangement, if arrangement.n_query_workers > 1 { pool } else { &serial }))
+        }
         None => time(Pile::new(arrangement)),
     };
     println!("{fixture}");
@@ -115,6 +120,7 @@ fn main() -> Result<()> {
         return Err(format!("'{unknown}' is not one of {FIXTURES:?}").into());
     }
     println!("Median milliseconds a tick, over {N_TICKS} ticks after {N_WARMUP_TICKS} of warm-up.\n");
+    let pool = Jobs::new(N_WORKERS)?;
     let is_asked = |fixture: &&str| asked.is_empty() || asked.iter().any(|name| name == fixture);
-    FIXTURES.into_iter().filter(is_asked).try_for_each(|fixture| compare(&program, fixture))
+    FIXTURES.into_iter().filter(is_asked).try_for_each(|fixture| compare(&program, fixture, &pool))
 }

@@ -10,8 +10,9 @@ use crate::arena::Layout;
 use crate::{N_TICKS, N_WARMUP_TICKS, Result};
 
 /// Every zone that steers, moves or collides anything. Their medians are added.
-const PHYSICS_JOBS: [&str; 13] = [
+const PHYSICS_JOBS: [&str; 15] = [
     "query batches",
+    "behaviours",
     "controls",
     "solid areas",
     "move platforms",
@@ -23,6 +24,7 @@ const PHYSICS_JOBS: [&str; 13] = [
     "follow movers",
     "sensors",
     "areas",
+    "hits",
     "contacts",
 ];
 

@@ -401,6 +401,17 @@ $.test.case('a knockback stops at a wall, and a platform still carries the body'
   near(carried.x, -100 + 32.5 - 12);
 });
 
+$.test.case('a body whose physics is off stays put, and a respawn ends a knockback', async () => {
+  block(-500, 0, 1000);
+  const [off, reborn] = [spawn(0, 0).processing({ physics: false }), spawn(100, 0, { input: false })];
+  keys(['right']);
+  $([off, reborn]).knockback(300, 0, 500);
+  await ticks(5);
+  reborn.kill().respawn(200, -12);
+  await ticks(40);
+  equal([off.x, reborn.x], [0, 200]);
+});
+
 $.test.case('a gamepad steers by its tilt, jumps, and can belong to one player', async () => {
   block(-500, 0, 1000);
   const heroes = [spawn(0, 0), spawn(100, 0, { player: 1 }), spawn(200, 0, { gamepad: false })];

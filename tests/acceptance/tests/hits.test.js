@@ -44,6 +44,16 @@ test('an attack hits a target of several shapes once, on the best, and a new att
   check(hits.length === 2 && dealt.length === 2 && hits[1].attack > attack && target.hp() === 15);
 });
 
+test('an attack is told from its start to the death', async () => {
+  /** @type {string[]} */
+  const names = [];
+  $.on('*', ({ name }) => names.push(name));
+  knight({ damage: 99 });
+  foe();
+  await ticks(1);
+  equal(names, ['attack:start', 'attack:hit', 'hit', 'death', 'dead']);
+});
+
 test('a body is hit on its shape until it has a hurt box, on or off, its own or on a child', async () => {
   const [bare, dodging, boss] = [foe({ y: -25 }), foe(), foe({ y: 25 })];
   dodging.hurtbox('body', { enabled: false });
@@ -203,11 +213,41 @@ test('pooled shots go back to their pool at a target or a wall, and come out as 
   equal($.hits.stats(), { hits: 5, refused: 0, reflected: 0, consumed: 10, walls: 5 });
 });
 
+test('a shot that a wall or a crate stops hits it, if it has health', async () => {
+  $('<wall>', { y: 126, w: 900, h: 20 });
+  const crate = { x: 200, hp: 30, body: /** @type {const} */ ('dynamic') };
+  const targets = [$('<wall>', { x: 200, y: -200, hp: 30 }), $('<rect>', { ...crate, y: 100 }).shape('circle')];
+  await ticks(5);
+  for (const y of [-200, 100]) for (const speed of [700, 5000]) shot({ y }, speed);
+  await ticks(30);
+  equal([targets.map((target) => target.hp()), $.hits.stats().walls], [[10, 10], 0]);
+});
+
+test('a body whose physics is off is not hit, and its hurt box is', async () => {
+  const targets = [foe({ y: -12 }), foe({ y: 12, hurtbox: {} })];
+  $(targets).processing({ physics: false });
+  knight();
+  await ticks(2);
+  equal([targets[0].hp(), targets[1].hp()], [30, 20]);
+});
+
+test('huge, tiny and distant boxes hit as others do', async () => {
+  const targets = [0, 1e6, -9e8].map((x) => $('<rect>', { x, hp: 1e9, hurtbox: { w: 1e-9, h: 1e9, multiplier: 1e9 } }));
+  for (let index = 0; index < 200; index++) $('<rect>', { x: 1e9, y: -1e9 }).hitbox('far', { x: 1e9, damage: 1 });
+  $('<rect>').hitbox('all', { radius: 1e9, damage: Infinity, knockback: 1e9, repeat: 1e9, contacts: true });
+  await ticks(2);
+  equal($(targets).filter(':dead').length, 3);
+});
+
 test('a shot with a flight bounces as that says, and hits on its way to a wall', async () => {
   $('<wall>', { x: -50, w: 10 });
   $('<wall>', { x: 50, w: 10 });
   const target = foe({ x: 38 });
-  const bullet = $('<bullet>', { hitbox: { damage: 10, pierce: 5 } }).projectile({ angle: 180, speed: 6000, bounces: 1 });
+  const bullet = $('<bullet>', { hitbox: { damage: 10, pierce: 5 } }).projectile({
+    angle: 180,
+    speed: 6000,
+    bounces: 1,
+  });
   await ticks(3);
   equal([target.hp(), bullet.exists()], [20, false]);
 });

@@ -117,7 +117,7 @@ test(
   { fps: [30, 60, 144] },
 );
 
-test('a zone ends with its scope', async () => {
+test('a zone ends with its scope, and so does its visit', async () => {
   const scope = $.scope();
   const room = zone('room', { scope });
   const hero = walker();
@@ -125,7 +125,7 @@ test('a zone ends with its scope', async () => {
   scope.close();
   check(!room.exists() && $.triggers.list().length === 0);
   await visit(hero, [500, 0]);
-  equal(lines, ['enter room']);
+  equal(lines, ['enter room', 'leave room']);
 });
 
 test('bad rules are refused, and leave no zone', () => {

@@ -63,14 +63,20 @@ test('heat widens the spread, and damage falls off to 40%', () => {
   $.weapons.define({ id: 'smg', damage: 10, rpm: 1e12, ammo: 9, spread: 2, recoil: 5, falloff: 100 });
   const gun = $.weapons.create('smg');
   near([gun.fire().spread, gun.fire().spread], [2, 2 * 1.24 + 5 * 0.12]);
-  near([100, 150, 200, 900].map((px) => gun.damageAt(px)), [10, 7, 4, 4]);
+  near(
+    [100, 150, 200, 900].map((px) => gun.damageAt(px)),
+    [10, 7, 4, 4],
+  );
 });
 
 test('shells load one by one, until a shot interrupts', () => {
   const gun = $.weapons.define({ id: 'pump', ammo: 4, style: 'shells' }).create('pump');
   gun.ammo = 0;
   gun.reload();
-  equal([gun.tick(0.4).fire().reason, gun.tick(0.6).ammo, gun.fire().fired, gun.tick(9).ammo], ['reloading', 2, true, 1]);
+  equal(
+    [gun.tick(0.4).fire().reason, gun.tick(0.6).ammo, gun.fire().fired, gun.tick(9).ammo],
+    ['reloading', 2, true, 1],
+  );
 });
 
 test('a file defines weapons and mods, all or none, and mods multiply or add', () => {

@@ -49,7 +49,7 @@ pub struct Controller {
     /// Set by script, in units of the node's speed. It overrides behaviours and input.
     pub steer: Option<Vec2>,
     pub patrol: Option<Patrol>,
-    pub chase: Option<Chase>,
+    pub chase: Option<Box<Chase>>,
     /// For tunings that name no jump speed.
     pub node_jump_px_s: Option<f32>,
     /// What script has asked for.
@@ -217,7 +217,7 @@ impl Controllers {
 
 /// A node without a body is moved by a tick's worth.
 fn drive(colliders: &mut Colliders, nodes: &mut Nodes, row: Row, vel_px_s: Vec2) {
-    if colliders.body(row).is_some() {
+    if colliders.get(row).is_some_and(|body| body.declared_kind().is_some()) {
         colliders.set_velocity(row, vel_px_s);
     } else if vel_px_s != Vec2::ZERO {
         nodes.set_pos(row, sente_physics::limited(nodes.pos(row) + vel_px_s * DT_S), Motion::Glide);
@@ -256,7 +256,7 @@ impl Controller {
         let is_dead = is_dead(nodes, row);
         if is_dead
             || !nodes.processes(row, Processing::FIXED)
-            || body.is_some_and(|body| body.kind() == Some(BodyKind::Static))
+            || body.is_some_and(|body| matches!(body.kind(), None | Some(BodyKind::Static)))
         {
             // What dies in mid-jump finishes its arc.
             let falls = is_dead && !self.is_free(view, body);

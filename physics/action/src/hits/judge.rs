@@ -140,7 +140,8 @@ impl Action {
             stats.invulnerable_until_s = core.clock.game_s() + safe_s;
         }
         if let Some(id) = request.hitbox {
-            let (attack, is_projectile) = (&mut hits.attacks[id.index()], is_projectile(physics, physics.areas[id].row));
+            let (attack, is_projectile) =
+                (&mut hits.attacks[id.index()], is_projectile(physics, physics.areas[id].row));
             attack.tally = (attack_id, if attack.tally.0 == attack_id { attack.tally.1.saturating_add(1) } else { 1 });
             response.consumes_source =
                 attack.is_spent(attack_id, is_projectile) && attack.consume_for(is_projectile) != Consume::Never;
@@ -174,7 +175,8 @@ impl Action {
         let (projectile, reflector) = (shot.row, reflector.row);
         let travel = physics.areas.travel(meeting.striker, &nodes.transforms);
         // A wall that it went on into has taken its velocity.
-        let stop = physics.areas.stopped().iter().find(|(row, _)| *row == projectile);
+        let stopped = physics.areas.stopped();
+        let stop = stopped.binary_search_by_key(&projectile, |&(row, _)| row).ok().map(|index| &stopped[index]);
         let own_px_s = || physics.colliders.get(projectile).map_or(Vec2::ZERO, |body| body.velocity());
         let vel_px_s = stop.map_or_else(own_px_s, |&(_, px_s)| travel.normalize_or_zero() * px_s);
         nodes.set_pos(projectile, nodes.pos(projectile) + travel * (meeting.t - 1.0), Motion::Glide);

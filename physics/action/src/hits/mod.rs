@@ -21,7 +21,7 @@ use self::ledger::Ledger;
 pub use self::rules::{Attack, Consume, Guard, Knockback, Refusal, Request, Response, Totals};
 use crate::Action;
 
-const SLOTS_PER_CHUNK: usize = 1024;
+const BOXES_PER_CHUNK: usize = 1024;
 /// A hit box in a heap of its own team reports this many of them on a tick.
 const MAX_FRIENDS: usize = 16;
 
@@ -101,10 +101,10 @@ impl Hits {
     fn gather(&mut self, areas: &Areas, colliders: &Colliders, nodes: &Nodes, tick: u64, jobs: &Jobs) {
         self.ledger.sweep(areas, &nodes.slots, tick);
         let mut found = std::mem::take(&mut self.found);
-        jobs.collect(areas.n_slots_to_search(), SLOTS_PER_CHUNK, &mut found, |slots, candidates| {
-            candidates.reserve(SLOTS_PER_CHUNK / 4);
+        jobs.collect(areas.n_strikers(), BOXES_PER_CHUNK, &mut found, |strikers, candidates| {
+            candidates.reserve(BOXES_PER_CHUNK / 4);
             let mut friends = (AreaId::BODY, 0);
-            areas.visit_meetings(slots, colliders, nodes, |meeting| {
+            areas.visit_meetings(strikers, colliders, nodes, |meeting| {
                 candidates.extend(self.screen(meeting, areas, nodes, tick, &mut friends));
             });
         });
@@ -128,9 +128,8 @@ impl Hits {
         self.stops.clear();
         self.stops.reserve(areas.n_slots() / 4);
         for &(row, _) in areas.stopped() {
-            let is_consumed = |id: &&AreaId| {
-                areas[**id].is_striking() && self.attack(**id).consume_for(true) == Consume::OnHitOrWall
-            };
+            let is_consumed =
+                |id: &&AreaId| areas[**id].is_striking() && self.attack(**id).consume_for(true) == Consume::OnHitOrWall;
             let stop = |&hitbox: &AreaId| Stop { hitbox, attack_id: areas[hitbox].attack_id() };
             let stop = areas.of(row).iter().find(is_consumed).map(stop);
             self.stops.extend(stop);
@@ -147,7 +146,8 @@ impl Hits {
         friends: &mut (AreaId, usize),
     ) -> Option<Candidate> {
         let (area, attack) = (&areas[meeting.striker], &self.attacks[meeting.striker.index()]);
-        let (attack_id, source, target) = (area.attack_id(), nodes.slots.owner(area.row), nodes.slots.owner(meeting.owner));
+        let (attack_id, source, target) =
+            (area.attack_id(), nodes.slots.owner(area.row), nodes.slots.owner(meeting.owner));
         let candidate = Candidate { meeting, attack_id, source, target, rank: 0.0 };
         if !nodes.slots.is_live(meeting.owner) {
             return None;

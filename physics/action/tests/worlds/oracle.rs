@@ -169,7 +169,7 @@ impl Oracle {
         match () {
             _ if self.n_blocked_ticks > 3 => Err(Fault::Stuck),
             _ if self.n_level_ticks < 11 => Ok(()),
-            _ if is_on_nothing() => Err(Fault::Hung),
+            _ if is_on_nothing() && self.n_ticks_of_press == 0 => Err(Fault::Hung),
             _ if is_plain_jump && has_headroom() => Err(Fault::CannotJump),
             _ => Ok(()),
         }

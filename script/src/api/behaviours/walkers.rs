@@ -106,7 +106,9 @@ impl Host {
                 colliders.set_kind(nodes, row, Some(BodyKind::Kinematic));
             }
             edit(controllers.edit(colliders, nodes, row));
-            controllers.drop_if_unused(colliders, nodes, row);
+            if !starts {
+                controllers.drop_if_unused(colliders, nodes, row);
+            }
         }
         Ok(())
     }
@@ -117,7 +119,7 @@ pub(super) fn set_patrol(host: &mut Host, row: Row, patrol: Option<Patrol>) -> R
 }
 
 pub(super) fn set_chase(host: &mut Host, row: Row, chase: Option<Chase>) -> Result<()> {
-    host.drive(row, chase.is_some(), |controller| controller.chase = chase)
+    host.drive(row, chase.is_some(), |controller| controller.chase = chase.map(Box::new))
 }
 
 pub(super) fn is_patrolling(host: &mut Host, row: Row) -> Result {

@@ -9,8 +9,8 @@ use sente_physics::areas::{AreaId, Sharing, Uses, natural_owner};
 use smallvec::SmallVec;
 
 use self::options::{Extras, set_blow_option, sharing_from};
-pub(super) use self::report::{name_or_null, node_or_null};
 use self::report::{Report, send_reflection};
+pub(super) use self::report::{name_or_null, node_or_null};
 use crate::bridge::{Call, Result, Value, atom};
 use crate::host::{Api, Event, Host, coordinate, describe, text};
 
@@ -54,6 +54,15 @@ fn extras_of(host: &mut Host, id: AreaId) -> Extras {
 
 /// Before the contacts, whose handlers may remove a shot that has hit something on its way to a wall.
 pub(super) fn deliver_hits(host: &mut Host) -> Result<()> {
+    for index in 0..host.world.physics.areas.opened().len() {
+        let area = &host.world.physics.areas[host.world.physics.areas.opened()[index]];
+        let (row, name, attack_id) = (area.row, area.name, area.attack_id());
+        if area.is_as_passed() {
+            host.emit(Event::on(row, "attack:start"), |host| {
+                Value::object([(atom!("attack"), attack_id.into()), (atom!("area"), name_or_null(host, Some(name))?)])
+            })?;
+        }
+    }
     for index in 0..host.world.action.hits.candidates().len() {
         let candidate = host.world.action.hits.candidates()[index];
         if candidate.meeting.is_reflection { reflect(host, &candidate)? } else { strike(host, &candidate)? }
@@ -144,7 +153,9 @@ fn hurtbox_named(host: &Host, target: Row, name: &Value) -> Result<AreaId> {
 fn deal(host: &mut Host, call: &Call) -> Result {
     let (mut attack, mut extras, mut given) = (Attack::default(), Extras::default(), Circumstances::default());
     if !call[1].is_object() {
-        return Err(error!(BadArgument, "a blow is an object such as {{ damage: 1 }}, not {}", describe(&call[1])).into());
+        return Err(
+            error!(BadArgument, "a blow is an object such as {{ damage: 1 }}, not {}", describe(&call[1])).into()
+        );
     }
     host.for_entries(&call[1], |host, key, value| {
         let key = text(key, "a key")?;

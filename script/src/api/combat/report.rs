@@ -71,21 +71,21 @@ impl<'a> Report<'a> {
         Ok(self.record.insert(record).clone())
     }
 
+    fn tell(&mut self, host: &mut Host, [to_attacker, to_target]: [&str; 2]) -> Result<()> {
+        let Request { source, owner, target, .. } = *self.request;
+        for row in source.into_iter().chain(owner.filter(|_| owner != source)) {
+            host.emit(Event::on(row, to_attacker).from(source), |host| self.record(host))?;
+        }
+        host.emit(Event::on(target, to_target).from(source), |host| self.record(host))
+    }
+
     pub fn send(&mut self, host: &mut Host) -> Result<()> {
         let (Request { source, owner, target, point, direction, .. }, response) = (*self.request, self.response);
         if response.refusal.is_some() {
-            host.emit(Event::on(target, "hit:refused").from(source), |host| self.record(host))?;
-        } else {
-            let blow = health::Blow { source, killer: owner.or(source), is_lethal: response.has_killed };
-            health::announce_hit(host, target, blow, |host| self.record(host))?;
+            return self.tell(host, ["attack:refused", "hit:refused"]);
         }
-        let name = if response.refusal.is_some() { "attack:refused" } else { "attack:hit" };
-        for row in source.into_iter().chain(owner.filter(|_| owner != source)) {
-            host.emit(Event::on(row, name).from(source), |host| self.record(host))?;
-        }
-        if response.refusal.is_some() {
-            return Ok(());
-        }
+        let blow = health::Blow { source, killer: owner.or(source), is_lethal: response.has_killed };
+        health::announce_hit(host, target, blow, |host| self.tell(host, ["attack:hit", "hit"]))?;
         play_feedback(host, &self.extras.fx, |host| {
             let [x, y, dx, dy] = [point.x, point.y, direction.x, direction.y].map(Value::from);
             Ok([host.wrap(target)?, x, y, dx, dy, response.has_killed.into()])

@@ -1,9 +1,9 @@
 //! Velocity, impulses and sleep.
 
+use sente_action::controller::DEFAULT_JUMP_PX_S;
 use sente_kernel::clock::{TICK_S, TICKS_PER_S};
 use sente_kernel::input::Reader;
 use sente_kernel::{Row, Vec2};
-use sente_physics::controls::DEFAULT_JUMP_PX_S;
 use sente_physics::{BodyKind, Collider};
 
 use super::bodies::read;
@@ -45,7 +45,7 @@ fn velocity(host: &mut Host, call: &Call) -> Result {
 fn stop_all(host: &mut Host, call: &Call) -> Result {
     host.write_each(call, |host, row| {
         host.world.physics.colliders.set_velocity(row, Vec2::ZERO);
-        host.world.physics.controllers.shoves.remove(row);
+        host.world.action.controllers.interruptions.stop(row);
         set_spin(host, row, 0.0)
     })
 }
@@ -101,7 +101,7 @@ fn sleeping(host: &mut Host, call: &Call) -> Result {
         .into())
 }
 
-pub(super) fn announce_jump(host: &mut Host, row: Row, speed_px_s: f32) -> Result<()> {
+fn announce_jump(host: &mut Host, row: Row, speed_px_s: f32) -> Result<()> {
     host.emit(Event::on(row, "jump"), |_| Value::object([(atom!("force"), speed_px_s.into())]))
 }
 

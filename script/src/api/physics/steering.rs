@@ -35,7 +35,14 @@ fn steer(host: &mut Host, call: &Call) -> Result {
         false => Some(Vec2::new(coordinate(&call[0], "x")?, coordinate_or(&call[1], "y", 0.0)?)),
     };
     let steer = steer.map(|steer| steer.clamp_length_max(1.0));
-    host.write_each(call, |host, row| host.drive(row, steer.is_some(), |controller| controller.steer = steer))
+    host.write_each(call, |host, row| {
+        // A crowd is steered on every tick, so this way reads nothing that is not in the cache already.
+        if let Some(controller) = host.world.action.controllers.get_mut(row).filter(|_| steer.is_some()) {
+            controller.steer = steer;
+            return Ok(());
+        }
+        host.drive(row, steer.is_some(), |controller| controller.steer = steer)
+    })
 }
 
 fn request_jump(host: &mut Host, call: &Call) -> Result {
