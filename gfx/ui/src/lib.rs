@@ -1,0 +1,1 @@
+//! RML and RCSS to draw lists.
