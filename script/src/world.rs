@@ -74,6 +74,7 @@ impl World {
         tweens.take_listeners_from(&self.tweens, &mut release);
         std::mem::swap(&mut core.input, &mut self.core.input);
         core.camera.shake_damping = self.core.camera.shake_damping;
+        core.camera.flash_damping = self.core.camera.flash_damping;
         core.clock.resume_from(&self.core.clock);
         core.nodes.rebuild_indexes();
         (self.core, self.tweens, self.physics) = (core, tweens, physics);

@@ -43,6 +43,9 @@ pub struct Camera {
     /// The share of each shake that the player has turned off.
     #[serde(skip)]
     pub shake_damping: f32,
+    /// The same for flashes.
+    #[serde(skip)]
+    pub flash_damping: f32,
     /// The view that the frame jobs are preparing.
     #[serde(skip)]
     pub drawing: usize,
@@ -51,7 +54,8 @@ pub struct Camera {
 impl Camera {
     pub fn new(size_px: Vec2) -> Self {
         let rigs = vec![Rig::new(MAIN_VIEW)];
-        let mut camera = Self { rigs, zones: Vec::new(), last_id: 0, size_px, shake_damping: 0.0, drawing: 0 };
+        let mut camera =
+            Self { rigs, zones: Vec::new(), last_id: 0, size_px, shake_damping: 0.0, flash_damping: 0.0, drawing: 0 };
         camera.set_region(0, WHOLE_SCREEN);
         camera
     }
