@@ -6,13 +6,14 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::Instant;
 
-use crossbeam::channel::{Receiver, bounded};
+use crossbeam::channel::{Receiver, Sender, bounded};
 use crossbeam::queue::SegQueue;
 use sente_profiling::zone;
 
+use crate::blocking::{Chore, start_threads};
 use crate::pool::in_frame_work;
 
 /// What a task says after a slice, which should last about 0.5 ms.
@@ -32,6 +33,7 @@ struct State {
     queue: SegQueue<Queued>,
     n_pumps: AtomicUsize,
     closed: AtomicBool,
+    chores: OnceLock<Sender<Chore>>,
 }
 
 /// The result of a background task. Dropping it cancels the task at its next yield.
@@ -45,12 +47,22 @@ impl<T> Task<T> {
     pub fn poll(&self) -> Option<T> {
         self.result.try_recv().ok().map(|result| result.unwrap_or_else(|panic| resume_unwind(panic)))
     }
+
+    /// Blocks until a task of [`Lane::spawn_blocking`] has ended. None if the result was taken before.
+    pub fn wait(&self) -> Option<T> {
+        self.result.recv().ok().map(|result| result.unwrap_or_else(|panic| resume_unwind(panic)))
+    }
 }
 
 impl Lane {
     pub(crate) fn new(pool: Weak<rayon::ThreadPool>) -> Self {
-        let state =
-            State { pool, queue: SegQueue::new(), n_pumps: AtomicUsize::new(0), closed: AtomicBool::new(false) };
+        let state = State {
+            pool,
+            queue: SegQueue::new(),
+            n_pumps: AtomicUsize::new(0),
+            closed: AtomicBool::new(false),
+            chores: OnceLock::new(),
+        };
         Self(Arc::new(state))
     }
 
@@ -73,6 +85,24 @@ impl Lane {
             false
         }));
         self.wake_workers();
+        Task { result, _wanted: wanted }
+    }
+
+    /// For work that cannot yield. It runs on a thread that is no worker, in the order given, unless it is cancelled
+    /// before it starts.
+    pub fn spawn_blocking<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
+        let (sender, result) = bounded(1);
+        let wanted = Arc::new(());
+        let watcher = Arc::downgrade(&wanted);
+        let n_threads = || self.0.pool.upgrade().map_or(1, |pool| (pool.current_num_threads() - 1).clamp(1, 4));
+        let chore = Box::new(move || {
+            if watcher.strong_count() > 0 {
+                let _ = sender.send(catch_unwind(AssertUnwindSafe(work)));
+            }
+        });
+        if let Err(unsent) = self.0.chores.get_or_init(|| start_threads(n_threads())).send(chore) {
+            unsent.into_inner()();
+        }
         Task { result, _wanted: wanted }
     }
 

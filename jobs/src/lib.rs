@@ -7,6 +7,7 @@
 
 mod access;
 mod background;
+mod blocking;
 mod graph;
 mod loops;
 mod pool;

@@ -73,6 +73,7 @@ impl World {
         }
         tweens.take_listeners_from(&self.tweens, &mut release);
         std::mem::swap(&mut core.input, &mut self.core.input);
+        std::mem::swap(&mut core.nodes.looks.frames, &mut self.core.nodes.looks.frames);
         core.camera.shake_damping = self.core.camera.shake_damping;
         core.camera.flash_damping = self.core.camera.flash_damping;
         core.clock.resume_from(&self.core.clock);

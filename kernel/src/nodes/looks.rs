@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Column, Row, Tree};
+use super::{Column, Frames, Row, Shown, Tree, Trim};
 use crate::Color;
 
 /// What a node draws.
@@ -48,23 +48,48 @@ pub struct Sprite {
 
 /// An image cut into equal frames, which count row by row from 0.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Sheet {
+pub struct Grid {
     pub image: ImageId,
     pub n_columns: u16,
     pub n_rows: u16,
     pub frame_size: [u16; 2],
+}
+
+impl Grid {
+    pub fn n_frames(&self) -> u32 {
+        u32::from(self.n_columns) * u32::from(self.n_rows)
+    }
+
+    pub fn sprite(&self, frame: u32) -> Sprite {
+        let cell = [frame % u32::from(self.n_columns), frame / u32::from(self.n_columns)];
+        let corner = [0, 1].map(|axis| cell[axis] as u16 * self.frame_size[axis]);
+        Sprite { image: self.image, corner, size: self.frame_size }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Cut {
+    Grid(Grid),
+    /// One of the lists of [`Frames`].
+    List {
+        start: u32,
+        len: u32,
+    },
+}
+
+/// The frames that a node counts through.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Sheet {
+    pub cut: Cut,
     pub frame: u32,
 }
 
 impl Sheet {
     pub fn n_frames(&self) -> u32 {
-        u32::from(self.n_columns) * u32::from(self.n_rows)
-    }
-
-    pub fn sprite(&self) -> Sprite {
-        let cell = [self.frame % u32::from(self.n_columns), self.frame / u32::from(self.n_columns)];
-        let corner = [0, 1].map(|axis| cell[axis] as u16 * self.frame_size[axis]);
-        Sprite { image: self.image, corner, size: self.frame_size }
+        match self.cut {
+            Cut::Grid(grid) => grid.n_frames(),
+            Cut::List { len, .. } => len,
+        }
     }
 }
 
@@ -73,6 +98,13 @@ pub struct Looks {
     pub figure: Column<Figure>,
     pub sprite: Column<Option<Sprite>>,
     pub sheets: crate::Store<Sheet>,
+    #[serde(skip)]
+    pub frames: Frames,
+    pub shown: crate::Store<Shown>,
+    /// Of the nodes that show a trimmed or rotated frame.
+    pub trims: crate::Store<Trim>,
+    /// The socket of its parent that a node sits on.
+    pub mounts: crate::Store<Box<str>>,
     pub color: Column<Color>,
     pub blend: Column<Blend>,
     /// The point of the picture that sits at the node's position, as a fraction of its size.
@@ -127,10 +159,17 @@ impl Looks {
         }
     }
 
+    pub(super) fn forget(&mut self, row: Row) {
+        self.sheets.remove(row);
+        self.shown.remove(row);
+        self.trims.remove(row);
+        self.mounts.remove(row);
+    }
+
     pub(super) fn reset(&mut self, row: Row, figure: Figure, color: Color) {
         self.figure.put(row, figure);
         self.sprite.put(row, None);
-        self.sheets.remove(row);
+        self.forget(row);
         self.color.put(row, color);
         self.blend.put(row, Blend::Alpha);
         self.pivot.put(row, Vec2::splat(0.5));

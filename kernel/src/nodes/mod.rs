@@ -1,6 +1,7 @@
 //! Nodes as rows of columns. A job declares the groups of columns that it needs; the methods here are the edits that
 //! span several groups.
 
+mod frames;
 mod ids;
 mod looks;
 mod names;
@@ -14,8 +15,9 @@ mod tree;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+pub use self::frames::{Frame, FrameId, FrameRecord, Frames, MAX_FRAMES, Shown, Socket, Trim};
 pub use self::ids::{Column, NodeId, Row};
-pub use self::looks::{Blend, Figure, ImageId, Looks, Sheet, Sprite};
+pub use self::looks::{Blend, Cut, Figure, Grid, ImageId, Looks, Sheet, Sprite};
 pub use self::names::{Group, Names};
 pub use self::processing::Processing;
 pub use self::properties::Property;
@@ -140,7 +142,7 @@ impl Nodes {
                 self.tree.detach(child);
             }
             self.names.forget(&self.slots, row);
-            self.looks.sheets.remove(row);
+            self.looks.forget(row);
         }
         self.slots.free(rows);
     }
@@ -166,6 +168,7 @@ impl Nodes {
             }
             Keep::World => {}
         }
+        self.seat(row);
         self.looks.inherit(&self.tree, &self.slots, row);
         Ok(())
     }
@@ -203,32 +206,6 @@ impl Nodes {
         if !self.is_sized[row] {
             self.size[row] = size;
             self.transforms.touch(row);
-        }
-    }
-
-    #[inline]
-    pub fn show_sprite(&mut self, row: Row, sprite: Sprite) {
-        self.looks.sprite[row] = Some(sprite);
-        self.fit_frame(row, sprite.size);
-    }
-
-    /// A frame that the node's sheet lacks changes nothing. The placeholder is always shown whole.
-    #[inline]
-    pub fn show_frame(&mut self, row: Row, frame: u32) {
-        let Some(sheet) = self.looks.sheets.get_mut(row).filter(|sheet| frame < sheet.n_frames()) else { return };
-        sheet.frame = frame;
-        match sheet.sprite() {
-            sprite if sprite.image == ImageId::PLACEHOLDER => self.fit_frame(row, sprite.size),
-            sprite => self.show_sprite(row, sprite),
-        }
-    }
-
-    #[inline]
-    pub fn fit_frame(&mut self, row: Row, size: [u16; 2]) {
-        let size = Vec2::from(size.map(f32::from));
-        // A change of size makes physics rebuild the body, which a change of frame must not.
-        if self.size[row] != size {
-            self.fit_size(row, size);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Sprites, sheets and regions. An image that does not load is logged, and its node shows the whole placeholder.
 
 use sente_assets::Images;
-use sente_kernel::nodes::{ImageId, Sheet, Sprite};
+use sente_kernel::nodes::{Cut, Grid, ImageId, Sheet, Sprite};
 use sente_kernel::{Nodes, Row, error};
 
 use super::get_or_set;
@@ -13,7 +13,7 @@ use crate::host::{Api, Attribute, Host, describe, number, text};
 enum Picture {
     None,
     Whole(ImageId),
-    Sheet(Sheet),
+    Sheet(Grid),
 }
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
@@ -53,7 +53,7 @@ fn read_picture(host: &mut Host, value: &Value) -> Result<Picture> {
     }
 }
 
-fn read_sheet(host: &mut Host, options: &Value) -> Result<Sheet> {
+fn read_sheet(host: &mut Host, options: &Value) -> Result<Grid> {
     let path = host.get(options, atom!("src"))?;
     let image = load(host, &path)?;
     let whole = host.world.assets.images.sprite(image.unwrap_or(Images::PLACEHOLDER));
@@ -83,7 +83,7 @@ fn read_sheet(host: &mut Host, options: &Value) -> Result<Sheet> {
             "the frames span {width}×{height} px, but {path} is {image_width}×{image_height}"
         ));
     }
-    Ok(Sheet { image: whole.image, n_columns: counts[0], n_rows: counts[1], frame_size, frame: 0 })
+    Ok(Grid { image: whole.image, n_columns: counts[0], n_rows: counts[1], frame_size })
 }
 
 fn show(nodes: &mut Nodes, images: &Images, row: Row, sprite: Sprite) {
@@ -99,8 +99,8 @@ fn give(host: &mut Host, row: Row, picture: Picture) {
         Picture::None => nodes.looks.sprite[row] = None,
         Picture::Whole(image) => show(nodes, images, row, images.sprite(image)),
         Picture::Sheet(sheet) => {
-            nodes.looks.sheets.insert(row, sheet);
-            show(nodes, images, row, sheet.sprite());
+            nodes.looks.sheets.insert(row, Sheet { cut: Cut::Grid(sheet), frame: 0 });
+            show(nodes, images, row, sheet.sprite(0));
         }
     }
 }
