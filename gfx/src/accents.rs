@@ -20,6 +20,7 @@ struct Accent {
     flash: Option<Flash>,
     shake: Shake,
     has_own_blend: bool,
+    surface: u16,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -31,6 +32,9 @@ pub(crate) struct Accented {
     pub offset_px: Vec2,
     pub flash: Option<Color>,
     pub blend: Blend,
+    /// For the quad's field of that name.
+    #[allow(dead_code)]
+    pub surface: u32,
 }
 
 impl Accents {
@@ -55,6 +59,17 @@ impl Accents {
         if is_own { own } else { default }
     }
 
+    /// The node's entry in the table of surfaces, where 0 is the plain one.
+    #[allow(dead_code)]
+    pub(crate) fn surface(&self, row: Row) -> u16 {
+        self.0.get(row).map_or(0, |accent| accent.surface)
+    }
+
+    #[allow(dead_code)]
+    pub(crate) fn set_surface(&mut self, row: Row, index: u16) {
+        self.of(row).surface = index;
+    }
+
     fn of(&mut self, row: Row) -> &mut Accent {
         self.0.get_or_insert_with(row, Accent::default)
     }
@@ -71,13 +86,16 @@ impl Accents {
 
     pub(crate) fn at(&self, row: Row, now_s: f64, own: Blend, default: Blend) -> Accented {
         let blend = self.blend(row, own, default);
-        let Some(accent) = self.0.get(row) else { return Accented { offset_px: Vec2::ZERO, flash: None, blend } };
+        let Some(accent) = self.0.get(row) else {
+            return Accented { offset_px: Vec2::ZERO, flash: None, blend, surface: 0 };
+        };
         let flash = accent.flash.filter(|flash| now_s < flash.end_s);
         Accented {
             offset_px: accent.shake.offset_at(now_s, row.0.wrapping_add(1).wrapping_mul(0x85eb_ca6b)),
             flash: flash
                 .map(|flash| flash.color.faded((2.0 * (flash.end_s - now_s) / flash.duration_s).min(1.0) as f32)),
             blend,
+            surface: accent.surface.into(),
         }
     }
 }
