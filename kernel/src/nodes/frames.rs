@@ -234,11 +234,10 @@ impl Nodes {
     pub fn seat(&mut self, row: Row) {
         let Some((name, parent)) = self.looks.mounts.get(row).zip(self.tree.parent(row)) else { return };
         let Some((pos, angle)) = self.socket(parent, name) else { return };
-        self.transforms.set_follows(&self.tree, row, true);
+        let motion = if self.transforms.follows(row) { Motion::Glide } else { Motion::Teleport };
         let old = self.transforms.local_pose(&self.tree, row);
-        if old.pos != pos || angle.is_some_and(|angle| angle != old.angle) {
-            // The picture jumps from frame to frame, and what it holds must not lag behind.
-            self.transforms.edit_local(&self.tree, row, Motion::Teleport, |pose| {
+        if motion == Motion::Teleport || old.pos != pos || angle.is_some_and(|angle| angle != old.angle) {
+            self.transforms.edit_local(&self.tree, row, motion, |pose| {
                 pose.pos = pos;
                 if let Some(angle) = angle {
                     (pose.angle, pose.rotation) = (angle, Rotation::from_angle(angle));
