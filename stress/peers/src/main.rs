@@ -1,7 +1,9 @@
-//! Times the physics of the stress fixtures beside the same work in Box2D, in each arrangement that could be its best.
+//! Times the physics of the stress fixtures beside the same work in Box2D, in each arrangement that could be its best,
+//! and their drawing beside LÖVE.
 
 mod arena;
 mod box2d;
+mod love;
 mod pile;
 mod sente;
 
@@ -116,11 +118,13 @@ fn main() -> Result<()> {
     let mut args = std::env::args().skip(1);
     let program = PathBuf::from(args.next().ok_or("usage: sente-peers SENTE_STRESS [FIXTURE…]")?);
     let asked: Vec<String> = args.collect();
-    if let Some(unknown) = asked.iter().find(|name| !FIXTURES.contains(&name.as_str())) {
-        return Err(format!("'{unknown}' is not one of {FIXTURES:?}").into());
+    let known = [&FIXTURES[..], &love::FIXTURES].concat();
+    if let Some(unknown) = asked.iter().find(|name| !known.contains(&name.as_str())) {
+        return Err(format!("'{unknown}' is not one of {known:?}").into());
     }
     println!("Median milliseconds a tick, over {N_TICKS} ticks after {N_WARMUP_TICKS} of warm-up.\n");
     let pool = Jobs::new(N_WORKERS)?;
     let is_asked = |fixture: &&str| asked.is_empty() || asked.iter().any(|name| name == fixture);
-    FIXTURES.into_iter().filter(is_asked).try_for_each(|fixture| compare(&program, fixture, &pool))
+    FIXTURES.into_iter().filter(is_asked).try_for_each(|fixture| compare(&program, fixture, &pool))?;
+    love::FIXTURES.into_iter().filter(is_asked).try_for_each(|fixture| love::compare(&program, fixture))
 }

@@ -35,6 +35,7 @@ struct Phase {
 
 #[derive(Deserialize)]
 struct Report {
+    cpu_ms: Phase,
     phases: BTreeMap<String, Phase>,
 }
 
@@ -65,7 +66,8 @@ pub fn layout(program: &Path, fixture: &str) -> Result<Layout> {
     Ok(serde_json::from_str(&run_scene(program, &format!("{fixture}-layout"), &["--frames=2".into()])?)?)
 }
 
-pub fn run(program: &Path, fixture: &str, n_workers: usize) -> Result<Run> {
+/// Gives the report, and the load.
+fn measure(program: &Path, scene: &str, n_workers: usize) -> Result<(Report, String)> {
     let file = tempfile::NamedTempFile::new()?.into_temp_path();
     let flags = [
         format!("--frames={}", N_WARMUP_TICKS + N_TICKS),
@@ -73,9 +75,19 @@ pub fn run(program: &Path, fixture: &str, n_workers: usize) -> Result<Run> {
         format!("--workers={n_workers}"),
         format!("--report={}", file.display()),
     ];
+    let load = run_scene(program, scene, &flags)?;
+    Ok((serde_json::from_slice(&std::fs::read(&file)?)?, load))
+}
+
+/// Gives the median of the whole frame in milliseconds, and the load.
+pub fn frame(program: &Path, fixture: &str, n_workers: usize) -> Result<(f64, String)> {
+    measure(program, fixture, n_workers).map(|(report, load)| (report.cpu_ms.p50, load))
+}
+
+pub fn run(program: &Path, fixture: &str, n_workers: usize) -> Result<Run> {
     let is_pile = fixture == "pile";
-    let load = run_scene(program, &if is_pile { fixture.into() } else { format!("{fixture}-rays") }, &flags)?;
-    let report: Report = serde_json::from_slice(&std::fs::read(&file)?)?;
+    let (report, load) =
+        measure(program, &if is_pile { fixture.into() } else { format!("{fixture}-rays") }, n_workers)?;
     let time = |name| Ok((name, report.phases.get(name).ok_or(format!("the report has no phase '{name}'"))?.p50));
     Ok(Run { jobs_ms: PHYSICS_JOBS.into_iter().skip(is_pile.into()).map(time).collect::<Result<_>>()?, load })
 }
