@@ -18,7 +18,9 @@ class SlicedTask {
   /** @param {Iterator<unknown>} work Yields its progress, if it knows it. @param {TaskOptions} options */
   constructor(work, options) {
     const { budget = 4, label = '', done } = options;
-    [this.#work, this.#budgetMs, this.#scopeId] = [work, finite(budget, 'the budget'), internal.scope(options)];
+    this.#work = work;
+    this.#budgetMs = finite(budget, 'the budget');
+    this.#scopeId = internal.scope(options);
     this.label = label;
     if (done !== undefined) callable(done);
     running.add(this);

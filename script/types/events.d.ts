@@ -23,7 +23,7 @@ interface GameEvent {
   defaultPrevented: boolean;
 }
 
-type Handler = (this: Wrapper, event: GameEvent) => unknown;
+type Handler = (this: Wrapper, event: GameEvent) => void;
 
 /** On nodes */
 interface Wrapper {

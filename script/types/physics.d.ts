@@ -200,6 +200,29 @@ interface BatchResult {
   node(index: number): Wrapper;
 }
 
+/** For `joint`. Angles are in radians, and those of the other body against this one. */
+interface JointOptions {
+  /** `revolute` by default. */
+  type?: 'revolute' | 'distance' | 'weld';
+  /** The anchor on this body, in the world. For a hinge or a weld, either anchor stands for both. */
+  a?: Target;
+  /** The anchor on the other body. */
+  b?: Target;
+  /** Whether the two still collide with each other. False by default. */
+  collide?: boolean;
+  /** Of a `distance` joint. By default, how far apart the anchors are. */
+  length?: number;
+  /** Keeps a hinge between `lower` and `upper`, which are within ±π. */
+  limit?: boolean;
+  lower?: number;
+  upper?: number;
+  /** Turns a hinge at `motorSpeed`, in rad/s. */
+  motor?: boolean;
+  motorSpeed?: number;
+  /** In N·m, where 32 px is a metre. 1,000 by default. */
+  maxTorque?: number;
+}
+
 /** `$.world` */
 interface World {
   /** In px/s²: (0, 2000) by default. */

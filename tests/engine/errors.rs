@@ -48,7 +48,7 @@ fn a_fault_in_a_callback_is_logged_and_the_game_goes_on() {
         ("$.ready(async () => {\n await import('./gone.js'); });", Code::Import),
         ("$.ready(() => {\n const down = () => 1 + down(); down(); });", Code::Limit),
         ("$.ready(() => {\n new ArrayBuffer(2e9); });", Code::Limit),
-        ("$.ready(() => {\n $('<rect>').animate(); });", Code::Unsupported),
+        ("$.ready(() => {\n $.re2dWorld.create(); });", Code::Unsupported),
         ("\nconst e = $('<enemy>').on('hit', () => e.heal(1).damage(1)); $.ready(() => e.damage(1));", Code::Limit),
     ];
     for (script, code) in cases {

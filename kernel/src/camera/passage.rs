@@ -111,7 +111,12 @@ impl Passage {
         }
         self.room = self.rooms.map(|rooms| rooms[leg]);
         let share = if lengths[leg] > 0.0 { (left / lengths[leg]).min(1.0) } else { 0.0 };
-        stops[leg].lerp(stops[leg + 1], share).inside(self.room, size_px)
+        let mut lens = stops[leg].lerp(stops[leg + 1], share);
+        if let Some(room) = self.room.filter(|_| stops[leg].angle != stops[leg + 1].angle) {
+            // Part of the way through a turn, the view can span more than at either end.
+            lens.zoom *= (lens.extent(size_px) / room.size()).max_element().max(1.0);
+        }
+        lens.inside(self.room, size_px)
     }
 }
 

@@ -19,16 +19,27 @@ const FAST_PX: f32 = 2.0;
 pub(super) struct Move {
     pos: Vec2,
     rotation: Rotation,
-    /// The part of the way there that is free.
-    fraction: f32,
+    /// Where it ends instead, if something is in the way.
+    stop: Option<Vec2>,
 }
 
-/// How far along `delta` a body gets. `form` is its shape as it will be turned at the end.
-fn free_fraction(scene: Scene, joints: &Joints, (row, body): (Row, &Collider), form: &Form, delta: Vec2) -> f32 {
-    let (start, shape, length) = (body.placed(), form.at(body.pos), delta.length());
+/// A body's way over one tick. It turns about its middle at once, and then goes straight.
+struct Way<'a> {
+    /// Its shape as it will be turned at the end.
+    form: &'a Form,
+    /// Its origin once it has turned.
+    from: Vec2,
+    /// Its centre of mass, which turning does not move.
+    middle: Vec2,
+    delta: Vec2,
+}
+
+/// How much of its way a body goes.
+fn free_fraction(scene: Scene, joints: &Joints, (row, body): (Row, &Collider), way: &Way) -> f32 {
+    let (start, shape, delta, length) = (body.placed(), way.form.at(way.from), way.delta, way.delta.length());
     let thickness_px = body.size.min(shape.bounds.size()).min_element();
     let slop = (thickness_px * 0.25).min(1.0).max(slop_at(body.pos));
-    let (middle, mut fraction) = (Placed::point(start.bounds.center()), 1.0f32);
+    let (middle, mut fraction) = (Placed::point(way.middle), 1.0f32);
     let mut roles = Roles::OBSTACLE | Roles::WALKER;
     roles.set(Roles::RIGID, body.is_bullet || length > thickness_px * 0.5);
 
@@ -91,23 +102,26 @@ impl Mirror {
         scratch.moves.clear();
         for &row in &scratch.awake {
             let (body, link) = (scene.collider(row), self.links.get(row).expect("an awake body has a link"));
-            let pose = self.world.bodies[link.body].position();
+            let mirrored = &self.world.bodies[link.body];
+            let (pose, local_middle) = (mirrored.position(), mirrored.local_center_of_mass());
             let (pos, turned) = (limited(pose.translation), Rotation { cos: pose.rotation.re, sin: pose.rotation.im });
             let rotation =
                 if body.can_spin && (turned.cos + turned.sin).is_finite() { turned } else { body.rotation() };
-            let (delta, mut fraction) = (pos - body.pos, 1.0);
+            let middle = body.pos + body.rotation().apply(local_middle);
+            let from = if rotation == body.rotation() { body.pos } else { middle - rotation.apply(local_middle) };
+            let (delta, mut fraction) = (pos - from, 1.0);
             if delta.length() > FAST_PX.min(body.size.min_element() * 0.25) && !body.is_sensor {
                 scratch.form.set(&body.shape, body.size, rotation);
-                fraction = free_fraction(scene, joints, (row, body), &scratch.form, delta);
+                fraction = free_fraction(scene, joints, (row, body), &Way { form: &scratch.form, from, middle, delta });
             }
-            scratch.moves.push(Move { pos, rotation, fraction });
+            scratch.moves.push(Move { pos, rotation, stop: (fraction < 1.0).then(|| from + delta * fraction) });
         }
     }
 
     pub(super) fn apply_moves(&mut self, colliders: &mut Colliders, transforms: &mut Transforms, tree: &Tree) {
         self.scratch.woken.iter().for_each(|&row| colliders.wake(row));
         for index in 0..self.scratch.awake.len() {
-            let (row, Move { pos, rotation, fraction }) = (self.scratch.awake[index], &self.scratch.moves[index]);
+            let (row, Move { pos, rotation, stop }) = (self.scratch.awake[index], &self.scratch.moves[index]);
             let body = colliders.wake_mut(row).expect("a rigid body can move");
             let link = self.links.get_mut(row).expect("an awake body has a link");
             let mirrored = &self.world.bodies[link.body];
@@ -119,7 +133,7 @@ impl Mirror {
                 continue;
             }
             link.pose = (*pos, *rotation);
-            let pos = if *fraction < 1.0 { body.pos.lerp(*pos, *fraction) } else { *pos };
+            let pos = stop.unwrap_or(*pos);
             (body.travel, body.pos, body.vel_px_s) = (pos - body.pos, pos, limited(mirrored.linvel()));
             if body.can_spin {
                 body.spin_rad_s = mirrored.angvel().max(-MAX_MAGNITUDE as f32).min(MAX_MAGNITUDE as f32);

@@ -188,7 +188,11 @@ fn nothing_bumps_on_the_seams_of_a_floor() {
 
 #[test]
 fn no_speed_takes_a_body_out_of_a_room() {
-    let (mut sim, rng) = (Sim::new(), &mut Rng::new(11));
+    (11..19).for_each(throw_bodies_about);
+}
+
+fn throw_bodies_about(seed: u32) {
+    let (mut sim, rng) = (Sim::new(), &mut Rng::new(seed));
     room(&mut sim, [40, 30], |_, y| if y > 8 { "#/\\-".chars().nth(rng.below(60)).unwrap_or(' ') } else { ' ' });
     let rows =
         [(); 30].map(|()| sim.prop(vec2(between(rng, 60.0, 580.0), between(rng, 60.0, 110.0)), within(rng, 3.0, 24.0)));
@@ -197,7 +201,8 @@ fn no_speed_takes_a_body_out_of_a_room() {
         sim.steer(rows[rng.below(30)], within(rng, -1.0, 1.0) * [500.0, 5000.0, 100_000.0][rng.below(3)]);
         sim.ticks(1);
         for pos in rows.map(|row| sim.pos(row)) {
-            assert!(pos.cmpgt(Vec2::splat(24.0)).all() && pos.cmplt(vec2(616.0, 456.0)).all(), "{pos} on tick {tick}");
+            let is_inside = pos.cmpgt(Vec2::splat(24.0)).all() && pos.cmplt(vec2(616.0, 456.0)).all();
+            assert!(is_inside, "{pos} on tick {tick} of seed {seed}");
         }
     }
 }

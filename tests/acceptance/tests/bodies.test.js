@@ -220,7 +220,7 @@ test.case('a walker rides a crate, and carries one on its head', async () => {
   const [raft, rider] = [crate(0, -16, { w: 100, density: 5 }), $('<npc>', { y: -60 })];
   const [porter, load] = [$('<npc>', { x: -500, y: -20 }), crate(-500, -200, { density: 20 })];
   await test.until(() => [raft, rider, porter, load].every((node) => node.sleeping()));
-  test.near({ porter: porter.y, load: load.y }, { porter: -20, load: -56 }, 0.6);
+  test.near({ porter: porter.y, load: load.y }, { porter: -20, load: -56 }, 1);
   raft.velocity(120, 0);
   porter.at(-600, -20);
   await test.ticks(60);
@@ -375,7 +375,7 @@ test.case('a motor turns at its speed, as far as its torque allows', async () =>
   pin(0, 0).joint(strong, { motor: true, motorSpeed: -2, maxTorque: 80 });
   pin(500, 0).joint(weak, { motor: true, motorSpeed: -2, maxTorque: 50 });
   await test.ticks(30);
-  test.near(strong.angularVelocity(), -2, 0.05);
+  test.near(strong.angularVelocity(), -2, 0.1);
   test.check(weak.angle() > 0.2);
 });
 

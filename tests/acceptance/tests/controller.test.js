@@ -192,7 +192,8 @@ for (const shape of /** @type {const} */ (['box', 'capsule'])) {
     await ticks(2);
     keys(['right']);
     check(await always(35, () => state(hero).onFloor), 'up');
-    near(hero.pos(), { x: 115, y: -30 }, shape === 'box' ? 0.01 : 4);
+    // A tick that ends right at a step gains the 0.1 px that puts a foot on it.
+    near(hero.pos(), { x: 115, y: -30 }, shape === 'box' ? 0.11 : 4);
     await ticks(20);
     near(hero.pos(), { x: 122, y: -30 }, 0.02);
     keys(['left']);

@@ -59,12 +59,14 @@ test.case('autosave writes only after a change, through a pause and a scene swit
 });
 
 test.case('files are read from the data folder first, and the game folder never changes', () => {
+  const shipped = fs.list();
+  test.check(shipped.includes('main.js') && shipped.includes('tests'));
   test.equal([fs.readText('main.js'), fs.readText('none.txt'), fs.readJSON('none.json', 7)], ['', null, 7]);
   test.equal([fs.remove('main.js'), fs.write('main.js', 'mine'), fs.readText('main.js')], [false, true, 'mine']);
   test.equal([fs.remove('main.js'), fs.readText('main.js')], [true, '']);
   test.check(fs.write('a\\б в/c.json', { n: 1 }) && fs.writeJSON(`${fs.basePath()}a/s.json`, 'text'));
   test.equal([fs.readJSON('./a/б в/c.json'), fs.readText('a/s.json')], [{ n: 1 }, '"text"']);
-  test.equal([fs.list(), fs.list('a'), fs.list('none')], [['a', 'main.js', 'tests'], ['s.json', 'б в'], []]);
+  test.equal([fs.list(), fs.list('a'), fs.list('none')], [['a', ...shipped].sort(), ['s.json', 'б в'], []]);
   test.equal(['a', 'tests', 'a/s.json', 'a/none', '..'].map(fs.exists), [true, true, true, false, false]);
 });
 
@@ -77,13 +79,14 @@ test.case('JSON that could not be read is set aside by the next write', () => {
 
 test.case('a name that some system cannot hold is refused on all of them', () => {
   test.expectError('E_BAD_PATH');
+  const shipped = fs.list();
   const devices = ['NUL', 'con.txt', 'saves/Com1.json', 'LPT¹', 'aux .json', 'CONOUT$'];
   const odd = ['', '.', 'a.', 'a ', 'a:stream', 'C:x', 'a?', 'a\0', 'a\n', 'x'.repeat(201), `${'a/'.repeat(16)}a`];
   test.equal(
     [...devices, ...odd].filter((name) => fs.write(name, 'x')),
     [],
   );
-  test.equal(fs.list(), ['main.js', 'tests']);
+  test.equal(fs.list(), shipped);
   test.check(['console.txt', 'com10', '.hidden', 'a..b'].every((name) => fs.write(name, 'x')));
   test.throws('E_BAD_ARGUMENT', () => fs.write(undefined, 'x'));
   test.throws('E_BAD_ARGUMENT', () => fs.readText(5));
