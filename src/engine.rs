@@ -4,13 +4,13 @@ use std::time::Instant;
 
 use glam::UVec2;
 use sente_assets::{Assets, DataFolder, Files};
-use sente_gfx::{Backend, Drawn, Renderer, Target};
+use sente_gfx::{Backend, Drawn, PASS_NAMES, Renderer, Target};
 use sente_jobs::{Graph, Jobs};
 use sente_kernel::clock::Step;
 use sente_kernel::diagnostics::{Diagnostic, Severity};
 use sente_kernel::input::{Event, Reader};
 use sente_kernel::random::Rng;
-use sente_kernel::{Code, Core, Result, error};
+use sente_kernel::{Core, Result, error};
 use sente_profiling::{Counts, Recorder, Report, zone};
 use sente_script::{Host, Launch, World};
 use serde::Serialize;
@@ -140,7 +140,9 @@ impl Engine {
         drop(frame);
 
         self.counts = self.count(&drawn);
-        self.recorder.end_frame(cpu_ns, drawn.gpu_ns, &self.counts);
+        self.host.world.stage.pass_ns = drawn.pass_ns;
+        drawn.pass_ns.into_iter().for_each(|ns| self.recorder.note_gpu_passes(PASS_NAMES.into_iter().zip(ns)));
+        self.recorder.end_frame(cpu_ns, drawn.gpu_ns(), &self.counts);
         self.host.note_frame(cpu_ns, self.counts);
         Ok(())
     }
@@ -166,6 +168,7 @@ impl Engine {
     fn draw(&mut self) -> Result<Drawn> {
         let _zone = zone!("rendering");
         self.renderer.resize(self.host.window().target_px);
+        self.host.world.stage.target_px = Some(self.renderer.size_px());
         (0..self.host.world.core.camera.rigs().len()).try_fold(Drawn::default(), |drawn, index| {
             self.host.world.core.camera.drawing = index;
             Ok(drawn.and(self.draw_view()?))
@@ -175,14 +178,9 @@ impl Engine {
     fn draw_view(&mut self) -> Result<Drawn> {
         self.run(|schedule| &mut schedule.presentation);
         let world = &mut self.host.world;
-        match self.renderer.draw(&mut world.stage, &world.core, &world.assets, &self.host.jobs) {
-            // The frame was drawn, without the excess.
-            Err(error) if error.code == Code::Limit => {
-                self.host.log(Severity::Error, error);
-                Ok(Drawn::default())
-            }
-            drawn => drawn,
-        }
+        let drawn = self.renderer.draw(&mut world.stage, &world.core, &world.assets, &self.host.jobs);
+        self.renderer.faults.drain(..).for_each(|(severity, fault)| self.host.log(severity, fault));
+        drawn
     }
 
     fn run(&mut self, graph: fn(&mut Schedule) -> &mut Graph<World>) {
@@ -223,6 +221,11 @@ impl Engine {
 
     pub(crate) fn set_vsync(&mut self, is_on: bool) {
         self.renderer.set_vsync(is_on);
+    }
+
+    /// Takes the GPU away, as a reset of its driver would. The next frame opens it again.
+    pub fn lose_device(&mut self) {
+        self.renderer.lose_device();
     }
 
     /// Frames run.
@@ -269,6 +272,7 @@ impl Engine {
             seed: self.host.launch.seed,
             cpu_ms: self.recorder.cpu_ms(),
             gpu_ms: self.recorder.gpu_ms(),
+            gpu_passes: self.recorder.gpu_passes(),
             phases: self.recorder.phases(),
             counts: self.counts,
             peak_rss_mb: sente_profiling::peak_rss_mb(),

@@ -1,12 +1,16 @@
-//! What only some nodes add to their looks: a flash, a shake, a blend mode that overrides the default.
+//! What only some nodes add to their looks: a flash, a shake, a shader, slices, a blend mode of their own.
 //!
 //! Each is a function of the beat, so nothing steps them and pause does not hold them.
 
 use glam::Vec2;
 use sente_kernel::camera::Shake;
 use sente_kernel::nodes::Blend;
-use sente_kernel::{Color, Row, Store};
+use sente_kernel::{Color, Result, Row, Store, error};
 use serde::{Deserialize, Serialize};
+
+use crate::Insets;
+use crate::instance::SHADING_SHIFT;
+use crate::shaders::{MAX_SHADED_NODES, Shading};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Flash {
@@ -21,10 +25,15 @@ struct Accent {
     shake: Shake,
     has_own_blend: bool,
     surface: u16,
+    insets: Option<Insets>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Accents(Store<Accent>);
+pub struct Accents {
+    accents: Store<Accent>,
+    /// A node's row in the shading table is one more than its index here.
+    pub(crate) shadings: Store<Shading>,
+}
 
 /// A node's accents at one instant.
 #[derive(Clone, Copy)]
@@ -33,8 +42,8 @@ pub(crate) struct Accented {
     pub flash: Option<Color>,
     pub blend: Blend,
     /// For the quad's field of that name.
-    #[allow(dead_code)]
     pub surface: u32,
+    pub is_sliced: bool,
 }
 
 impl Accents {
@@ -55,14 +64,14 @@ impl Accents {
     /// The mode of a node whose column holds `own`.
     #[inline]
     pub fn blend(&self, row: Row, own: Blend, default: Blend) -> Blend {
-        let is_own = own != Blend::Alpha || self.0.get(row).is_some_and(|accent| accent.has_own_blend);
+        let is_own = own != Blend::Alpha || self.accents.get(row).is_some_and(|accent| accent.has_own_blend);
         if is_own { own } else { default }
     }
 
     /// The node's entry in the table of surfaces, where 0 is the plain one.
     #[allow(dead_code)]
     pub(crate) fn surface(&self, row: Row) -> u16 {
-        self.0.get(row).map_or(0, |accent| accent.surface)
+        self.accents.get(row).map_or(0, |accent| accent.surface)
     }
 
     #[allow(dead_code)]
@@ -70,24 +79,51 @@ impl Accents {
         self.of(row).surface = index;
     }
 
+    pub fn insets(&self, row: Row) -> Option<Insets> {
+        self.accents.get(row)?.insets
+    }
+
+    pub fn set_insets(&mut self, row: Row, insets: Option<Insets>) {
+        self.of(row).insets = insets;
+    }
+
+    pub fn shading_mut(&mut self, row: Row) -> Option<&mut Shading> {
+        self.shadings.get_mut(row)
+    }
+
+    pub fn set_shading(&mut self, row: Row, shading: Option<Shading>) -> Result<()> {
+        match shading {
+            None => _ = self.shadings.remove(row),
+            Some(_) if self.shadings.len() == MAX_SHADED_NODES && !self.shadings.contains(row) => {
+                return Err(error!(Limit, "no more than {MAX_SHADED_NODES} nodes can have a shader"));
+            }
+            Some(shading) => {
+                self.of(row);
+                self.shadings.insert(row, shading);
+            }
+        }
+        Ok(())
+    }
+
     fn of(&mut self, row: Row) -> &mut Accent {
-        self.0.get_or_insert_with(row, Accent::default)
+        self.accents.get_or_insert_with(row, Accent::default)
     }
 
     pub(crate) fn remove_node(&mut self, row: Row) {
-        self.0.remove(row);
+        self.accents.remove(row);
+        self.shadings.remove(row);
     }
 
     /// Whether [`at`](Self::at) has anything to add for this node.
     #[inline]
     pub(crate) fn has(&self, row: Row) -> bool {
-        self.0.contains(row)
+        self.accents.contains(row)
     }
 
     pub(crate) fn at(&self, row: Row, now_s: f64, own: Blend, default: Blend) -> Accented {
         let blend = self.blend(row, own, default);
-        let Some(accent) = self.0.get(row) else {
-            return Accented { offset_px: Vec2::ZERO, flash: None, blend, surface: 0 };
+        let Some(accent) = self.accents.get(row) else {
+            return Accented { offset_px: Vec2::ZERO, flash: None, blend, surface: 0, is_sliced: false };
         };
         let flash = accent.flash.filter(|flash| now_s < flash.end_s);
         Accented {
@@ -95,7 +131,9 @@ impl Accents {
             flash: flash
                 .map(|flash| flash.color.faded((2.0 * (flash.end_s - now_s) / flash.duration_s).min(1.0) as f32)),
             blend,
-            surface: accent.surface.into(),
+            surface: u32::from(accent.surface)
+                | self.shadings.index_of(row).map_or(0, |index| index as u32 + 1) << SHADING_SHIFT,
+            is_sliced: accent.insets.is_some(),
         }
     }
 }

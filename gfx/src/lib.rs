@@ -4,13 +4,20 @@
 
 mod accents;
 mod batching;
+mod fit;
 mod gpu;
 mod instance;
 pub mod lights;
 mod moment;
+mod overlays;
 pub mod particles;
 mod per_view;
+mod post;
 mod settings;
+pub mod shaders;
+mod sketch;
+mod slices;
+mod snap;
 mod stage;
 #[cfg(test)]
 mod testing;
@@ -21,10 +28,15 @@ mod tiles;
 mod veil;
 
 pub use accents::Accents;
-pub use batching::{Counts, MAX_QUADS, UNLIT_LAYER};
-pub use gpu::{Backend, Drawn, Renderer, Target, Window};
+pub use batching::{Break, Counts, Draw, MAX_QUADS, Pass, UI_LAYER, UNLIT_LAYER};
+pub use fit::{Area, Resolution, screen_area};
+pub use gpu::{Backend, Drawn, PASS_NAMES, PassTimes, Renderer, Target, Window};
 pub use instance::Instance;
-pub use settings::{Background, Order, Settings};
+pub use overlays::Overlays;
+pub use post::{Grading, MAX_SCREEN_EFFECTS, Post, ScreenEffect};
+pub use settings::{Background, Filter, Order, Settings};
+pub use sketch::{MAX_SKETCHED, Pen, Sketch, Sketches};
+pub use slices::Insets;
 pub use stage::{Stage, add_frame_jobs, add_tick_jobs};
-pub use text::{Align, DEFAULT_FONT_PX, MAX_TEXT_BYTES, Text, Texts};
+pub use text::{Align, FontId, Fonts, MAX_TEXT_BYTES, Style, Text, Texts};
 pub use veil::{Transition, Veil};

@@ -21,9 +21,9 @@ pub(crate) struct Moment<'a> {
 
 impl<'a> Moment<'a> {
     pub fn new(core: &'a Core, accents: &'a Accents, settings: &'a Settings) -> Self {
-        let Core { nodes: Nodes { transforms, looks, .. }, camera, clock, .. } = core;
+        let Core { nodes: Nodes { transforms, looks, .. }, clock, .. } = core;
         let (tick_blend, beat_s, game_s) = (clock.tick_blend(), clock.beat_s(), clock.game_s());
-        Self { transforms, looks, accents, settings, view: camera.drawn_view(clock), tick_blend, beat_s, game_s }
+        Self { transforms, looks, accents, settings, view: settings.view(core), tick_blend, beat_s, game_s }
     }
 
     #[inline]

@@ -81,9 +81,11 @@ impl Scene {
     pub fn draw(&mut self) -> Result<Drawn> {
         let nodes = &mut self.world.core.nodes;
         nodes.transforms.propagate(&nodes.tree, &self.jobs);
+        self.world.stage.target_px = Some(self.renderer.size_px());
         self.frames.run(&self.jobs, &mut self.world);
         let World { core, stage, assets } = &mut self.world;
-        self.renderer.draw(stage, core, assets, &self.jobs)
+        let drawn = self.renderer.draw(stage, core, assets, &self.jobs)?;
+        self.renderer.faults.pop().map_or(Ok(drawn), |(_, fault)| Err(fault))
     }
 
     /// Draws a frame.

@@ -25,7 +25,7 @@ pub struct Veil {
     pub transition: Transition,
     /// From 0, for nothing, to 1.
     pub cover: f32,
-    /// In the view's pixels, about its centre.
+    /// In the screen's pixels, about its centre.
     #[serde(skip)]
     pub(crate) quads: Vec<Instance>,
 }

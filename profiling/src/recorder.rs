@@ -35,6 +35,7 @@ pub struct Recorder {
     frames: u64,
     cpu: Series,
     gpu: Series,
+    gpu_passes: BTreeMap<&'static str, Series>,
     /// In the registry's order.
     zones: Vec<(ZoneTime, Series)>,
     last_cpu_ns: u64,
@@ -42,7 +43,27 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(warmup_frames: u64) -> Self {
-        Self { warmup_frames, frames: 0, cpu: Series::new(3), gpu: Series::new(3), zones: Vec::new(), last_cpu_ns: 0 }
+        Self {
+            warmup_frames,
+            frames: 0,
+            cpu: Series::new(3),
+            gpu: Series::new(3),
+            gpu_passes: BTreeMap::new(),
+            zones: Vec::new(),
+            last_cpu_ns: 0,
+        }
+    }
+
+    /// Of the frame that is about to close.
+    pub fn note_gpu_passes(&mut self, passes_ns: impl Iterator<Item = (&'static str, u64)>) {
+        for (name, ns) in passes_ns {
+            let series = self.gpu_passes.entry(name).or_insert_with(|| Series::new(2));
+            series.0.saturating_record_n(ns, (self.frames >= self.warmup_frames).into());
+        }
+    }
+
+    pub fn gpu_passes(&self) -> BTreeMap<String, Percentiles> {
+        self.gpu_passes.iter().map(|(&name, series)| (name.to_owned(), series.percentiles())).collect()
     }
 
     /// Closes a frame. Every zone of the frame must have ended.

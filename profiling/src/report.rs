@@ -40,6 +40,9 @@ pub struct Report {
     pub cpu_ms: Percentiles,
     /// From timestamp queries, where the device has them.
     pub gpu_ms: Option<Percentiles>,
+    /// The parts of `gpu_ms`.
+    #[serde(default)]
+    pub gpu_passes: BTreeMap<String, Percentiles>,
     /// Every zone. Zones nest and jobs overlap, so these do not add up to `cpu_ms`.
     pub phases: BTreeMap<String, Percentiles>,
     /// Of the last frame.

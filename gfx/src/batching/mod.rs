@@ -4,9 +4,15 @@
 //! stretches of neighbours in creation order that share a place in the order, so a crowd sorts as one item.
 
 mod draw_list;
+mod draws;
 mod nodes;
 mod order;
+mod sources;
 
-pub use draw_list::{Counts, MAX_QUADS, UNLIT_LAYER};
-pub(crate) use draw_list::{Draw, DrawList, Piece, Sources, Space};
+pub use draw_list::MAX_QUADS;
+pub(crate) use draw_list::{DrawList, Piece};
+pub(crate) use draws::Space;
+pub use draws::{Break, Counts, Draw, Pass, UI_LAYER, UNLIT_LAYER};
 pub(crate) use nodes::Batches;
+use sources::Source;
+pub(crate) use sources::Sources;

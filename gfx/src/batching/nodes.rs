@@ -2,15 +2,16 @@
 
 use glam::Vec2;
 use sente_jobs::Jobs;
-use sente_kernel::nodes::{Blend, Column, Figure};
+use sente_kernel::nodes::{Blend, Column, Figure, Trim};
 use sente_kernel::{Color, Row};
 
 use super::order::{self, Content, Key, Run, float_key, integer_key};
+use crate::instance::pipeline_key;
 use crate::moment::{Moment, angle_of};
-use crate::{Instance, Order, UNLIT_LAYER};
+use crate::{Instance, Order, UI_LAYER, UNLIT_LAYER};
 
-/// A node makes two quads at most, so an index into a batch fits 16 bits.
-const NODES_PER_BATCH: usize = 4096;
+/// A node makes 18 quads at most, in nine slices and a flash, so an index into a batch fits 16 bits.
+const NODES_PER_BATCH: usize = 3584;
 const MANY_RUNS: usize = 256;
 
 /// Aligned so that workers on neighbouring batches share no cache line.
@@ -22,10 +23,11 @@ struct Batch {
     spare_quads: Vec<Instance>,
     spare_runs: Vec<Run>,
     index: u16,
-    /// The key of the run that the next quad may join, and whether it multiplies.
-    open: (Key, bool),
+    /// The key of the run that the next quad may join, and that of its pipeline.
+    open: (Key, u32),
     open_start: usize,
-    n_flashes: usize,
+    /// Beyond one for each node.
+    n_extra_quads: usize,
 }
 
 #[derive(Default)]
@@ -48,7 +50,7 @@ impl Batches {
         });
         [&mut self.runs, &mut self.spare_runs].into_iter().for_each(|runs| make_room(runs, in_order.len()));
         batches.iter().for_each(|batch| self.runs.extend_from_slice(&batch.runs));
-        self.n_nodes = batches.iter().map(|batch| batch.quads.len() - batch.n_flashes).sum();
+        self.n_nodes = batches.iter().map(|batch| batch.quads.len() - batch.n_extra_quads).sum();
         order::sort(&mut self.runs, &mut self.spare_runs);
     }
 
@@ -62,7 +64,7 @@ impl Batch {
     fn fill(&mut self, index: u16, moment: &Moment, rows: &[Row], sizes: &Column<Vec2>) {
         [&mut self.quads, &mut self.spare_quads].into_iter().for_each(|quads| make_room(quads, 2 * rows.len()));
         [&mut self.runs, &mut self.spare_runs].into_iter().for_each(|runs| make_room(runs, rows.len()));
-        (self.index, self.open_start, self.n_flashes) = (index, 0, 0);
+        (self.index, self.open_start, self.n_extra_quads) = (index, 0, 0);
 
         // Slices of one known length need one bounds check between them, which halves the cost of a node.
         let (sizes, looks, settings) = (sizes.as_slice(), moment.looks, moment.settings);
@@ -79,8 +81,9 @@ impl Batch {
         let margin = if settings.culls { 1.0 / moment.view.zoom } else { f32::INFINITY };
         let (view_center, view_reach) = (moment.view.center, moment.view.bounds().size() * 0.5 + margin);
         let has_default_blend = settings.default_blend != Blend::Alpha;
+        let (sketched, has_trims) = (settings.sketched_rows.as_slice(), !looks.trims.is_empty());
         let is_by_depth = settings.order == Order::Depth;
-        // The layer, depth and blend mode of the open run, while those alone decide whether a quad joins it.
+        // The layer, depth and pipeline of the open run, while those alone decide whether a quad joins it.
         let mut open_look = None;
 
         for &row in rows {
@@ -89,7 +92,7 @@ impl Batch {
             if alpha == 0.0 {
                 continue;
             }
-            if !matches!(figure, Figure::Box | Figure::Circle) {
+            if !matches!(figure, Figure::Box | Figure::Circle) || sketched.get(at) == Some(&true) {
                 self.add_other(moment, row, figure);
                 continue;
             }
@@ -105,18 +108,20 @@ impl Batch {
                 }
             }
             let mut center = to_pos[at] + (from_pos[at] - to_pos[at]) * behind + to_center;
-            let (mut blend, mut flash) = (blends[at], None);
+            let (mut blend, mut surface, mut accent) = (blends[at], 0, None);
             if has_default_blend || moment.accents.has(row) {
                 let accented = moment.accented(row);
-                (center, blend, flash) = (center + accented.offset_px, accented.blend, accented.flash);
+                (center, blend, surface) = (center + accented.offset_px, accented.blend, accented.surface);
+                accent = Some(accented).filter(|it| it.flash.is_some() || it.is_sliced);
             }
             if !(center - view_center).abs().cmplt(view_reach + reach).all() {
                 continue;
             }
 
-            let look = Some((layers[at], depths[at].to_bits(), blend));
+            let pipeline = pipeline_key(blend == Blend::Multiply, surface);
+            let look = Some((layers[at], depths[at].to_bits(), pipeline));
             if look != open_look {
-                self.open_run(key_of(moment, row), blend == Blend::Multiply);
+                self.open_run(key_of(moment, row), pipeline);
                 open_look = look.filter(|_| is_by_depth);
             }
             let color = if alpha == 1.0 { colors[at] } else { colors[at].faded(alpha) };
@@ -125,9 +130,11 @@ impl Batch {
                 None if figure == Figure::Circle => Instance::ellipse(center, size, color),
                 None => Instance::rectangle(center, size, color),
             };
-            self.quads.push(quad.turned(angle).blended(blend));
-            if let Some(flash) = flash {
-                self.add_flash(flash);
+            let quad = Instance { surface, ..quad.turned(angle).blended(blend) };
+            let trim = if has_trims && sprites[at].is_some() { looks.trims.get(row).copied() } else { None };
+            match accent {
+                None => self.quads.push(trim.map_or(quad, |trim| quad.trimmed(trim))),
+                Some(accented) => self.add_accented(moment, row, quad, trim, accented.flash),
             }
         }
         self.close_run();
@@ -146,7 +153,7 @@ impl Batch {
         for run in &runs {
             if let Content::Quads { start, len, .. } = run.content {
                 let quads = &quads[start.into()..][..len.into()];
-                self.open_run(run.key, quads[0].multiplies());
+                self.open_run(run.key, quads[0].pipeline_key());
                 quads.iter().for_each(|&quad| self.quads.push(quad));
             } else {
                 self.close_run();
@@ -161,6 +168,7 @@ impl Batch {
     #[inline(never)]
     fn add_other(&mut self, moment: &Moment, row: Row, figure: Figure) {
         let content = match figure {
+            _ if moment.settings.sketched_rows.get(row.index()) == Some(&true) => Content::Sketched(row),
             Figure::Text => Content::Text(row),
             Figure::Particles => Content::Particles(row),
             Figure::TileMap => Content::TileMap(row),
@@ -171,17 +179,27 @@ impl Batch {
     }
 
     #[cold]
-    fn add_flash(&mut self, flash: Color) {
-        let quad = self.quads[self.quads.len() - 1];
-        self.quads.push(quad.silhouette(flash.faded(quad.color.to_unit()[3])));
-        self.n_flashes += 1;
+    fn add_accented(&mut self, moment: &Moment, row: Row, quad: Instance, trim: Option<Trim>, flash: Option<Color>) {
+        let first = self.quads.len();
+        if let Some(insets) = moment.accents.insets(row).filter(|_| moment.looks.sprite[row].is_some()) {
+            insets.cut(quad, trim, moment.transforms.scale(row), |part| self.quads.push(part));
+        }
+        if self.quads.len() == first {
+            self.quads.push(trim.map_or(quad, |trim| quad.trimmed(trim)));
+        }
+        if let Some(flash) = flash {
+            let (end, color) = (self.quads.len(), flash.faded(quad.color.to_unit()[3]));
+            self.quads.extend_from_within(first..);
+            self.quads[end..].iter_mut().for_each(|quad| *quad = quad.silhouette(color));
+        }
+        self.n_extra_quads += self.quads.len() - first - 1;
     }
 
     #[inline]
-    fn open_run(&mut self, key: Key, multiplies: bool) {
-        if (key, multiplies) != self.open {
+    fn open_run(&mut self, key: Key, pipeline: u32) {
+        if (key, pipeline) != self.open {
             self.close_run();
-            self.open = (key, multiplies);
+            self.open = (key, pipeline);
         }
     }
 
@@ -203,7 +221,7 @@ fn key_of(moment: &Moment, row: Row) -> Key {
         Order::Depth => [layer, depth, 0],
         Order::Y => [layer, depth, float_key(moment.pos(row).y)],
         Order::Ranked => {
-            let pass = if layer >= integer_key(UNLIT_LAYER) { integer_key(UNLIT_LAYER) } else { 0 };
+            let pass = [UI_LAYER, UNLIT_LAYER].map(integer_key).into_iter().find(|&first| layer >= first).unwrap_or(0);
             [pass, 0, moment.settings.ranks.get(row.index()).map_or(u32::MAX, |&rank| rank)]
         }
     }

@@ -7,10 +7,16 @@ pub(super) type Key = [u32; 3];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Content {
-    Quads { batch: u16, start: u16, len: u16 },
+    Quads {
+        batch: u16,
+        start: u16,
+        len: u16,
+    },
     Text(Row),
     Particles(Row),
     TileMap(Row),
+    /// Drawn by script.
+    Sketched(Row),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

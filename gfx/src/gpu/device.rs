@@ -1,11 +1,14 @@
 //! Opens a device, and turns whatever wgpu reports into our errors.
 
 use std::fmt::Display;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use sente_kernel::{Error, Result, error};
 
 use super::Window;
+
+/// Long enough for a software driver's worst frame, and still not a hang.
+const LONGEST_WAIT: std::time::Duration = std::time::Duration::from_secs(120);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Backend {
@@ -20,6 +23,9 @@ pub(super) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    pub max_side_px: u32,
+    /// Why the device is gone, to be put after a sentence.
+    loss: Arc<OnceLock<String>>,
     /// The first since the last check. Later ones only follow from it.
     fault: Arc<Mutex<Option<Error>>>,
 }
@@ -75,15 +81,16 @@ impl Gpu {
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(gpu_error)?;
 
-        let fault = Arc::new(Mutex::new(None));
-        let record = {
-            let fault = fault.clone();
-            move |error| _ = fault.lock().expect("nothing panics under this lock").get_or_insert(error)
-        };
-        let record_loss = record.clone();
-        device.on_uncaptured_error(Arc::new(move |cause| record(gpu_error(cause))));
-        device.set_device_lost_callback(move |_, cause| record_loss(error!(Gpu, "the GPU was lost: {cause}")));
-        Ok((Self { instance, adapter, device, queue, fault }, surface))
+        let (fault, loss) = (Arc::new(Mutex::new(None)), Arc::new(OnceLock::new()));
+        let (first_fault, first_loss) = (fault.clone(), loss.clone());
+        device.on_uncaptured_error(Arc::new(move |cause| {
+            first_fault.lock().expect("nothing panics under this lock").get_or_insert(gpu_error(cause));
+        }));
+        device.set_device_lost_callback(move |_, cause| {
+            first_loss.get_or_init(|| if cause.is_empty() { cause } else { format!(": {cause}") });
+        });
+        let max_side_px = device.limits().max_texture_dimension_2d;
+        Ok((Self { instance, adapter, device, queue, max_side_px, loss, fault }, surface))
     }
 
     /// Fails if wgpu has reported anything since the last call.
@@ -91,9 +98,25 @@ impl Gpu {
         self.fault.lock().expect("nothing panics under this lock").take().map_or(Ok(()), Err)
     }
 
+    /// wgpu tells of a loss only once the device is idle, so `after_fault` it waits for that.
+    pub fn loss(&self, after_fault: bool) -> Option<String> {
+        if after_fault {
+            _ = self.device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(LONGEST_WAIT) });
+        }
+        self.loss.get().cloned()
+    }
+
+    /// Catches what wgpu reports while it makes something.
+    pub fn attempt<T>(&self, make: impl FnOnce() -> T) -> Result<T, wgpu::Error> {
+        let [outer, inner] = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation]
+            .map(|filter| self.device.push_error_scope(filter));
+        let made = make();
+        let [invalid, internal] = [inner, outer].map(|scope| pollster::block_on(scope.pop()));
+        internal.or(invalid).map_or(Ok(made), Err)
+    }
+
     pub fn wait_for(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
-        // Long enough for a software driver's worst frame, and still not a hang.
-        let timeout = Some(std::time::Duration::from_secs(120));
+        let timeout = Some(LONGEST_WAIT);
         self.device.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout }).map_err(gpu_error)?;
         Ok(())
     }
@@ -105,6 +128,45 @@ impl Gpu {
             usage,
             mapped_at_creation: false,
         })
+    }
+
+    /// Its bindings count from 0, and both stages see them.
+    pub fn layout(&self, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
+        let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+        let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+        let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+    }
+
+    pub fn bind<const N: usize>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: [wgpu::BindingResource; N],
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> =
+            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    /// A texture that the CPU writes and shaders read.
+    pub fn image(&self, label: &str, [width, height]: [u32; 2], format: wgpu::TextureFormat) -> wgpu::Texture {
+        self.texture(
+            label,
+            [width, height, 1],
+            format,
+            wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        )
+    }
+
+    /// Writes lines of `width` texels, from the left of line `y`.
+    pub fn write(&self, texture: &wgpu::Texture, y: u32, width: u32, bytes: &[u8]) {
+        let line_bytes = width * texture.format().block_copy_size(None).expect("it is a colour format");
+        self.queue.write_texture(
+            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..texture.as_image_copy() },
+            bytes,
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(line_bytes), ..Default::default() },
+            wgpu::Extent3d { width, height: bytes.len() as u32 / line_bytes, depth_or_array_layers: 1 },
+        );
     }
 
     /// More than one layer makes an array.

@@ -8,6 +8,7 @@ use sente_kernel::Result;
 use wgpu::{BufferUsages, WriteOnly};
 
 use super::device::{Gpu, gpu_error};
+use super::stopwatch::{PassTimes, Stopwatch};
 use crate::Instance;
 use crate::batching::{Piece, Sources};
 
@@ -16,43 +17,26 @@ const MIN_QUADS: usize = 4096;
 /// Copying fewer is over before another worker could start.
 const QUADS_PER_COPY: u32 = 16_384;
 
-struct Stopwatch {
-    queries: wgpu::QuerySet,
-    resolved: wgpu::Buffer,
-    readable: wgpu::Buffer,
-}
-
 pub(super) struct Flight {
     mapped: wgpu::Buffer,
     /// Where the device cannot draw straight from a mapped buffer.
     copy: Option<wgpu::Buffer>,
-    stopwatch: Option<Stopwatch>,
+    pub stopwatch: Option<Stopwatch>,
     submission: Option<wgpu::SubmissionIndex>,
 }
 
 impl Flight {
     pub fn new(gpu: &Gpu) -> Self {
-        let stopwatch = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| {
-            let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 };
-            Stopwatch {
-                queries: gpu.device.create_query_set(&descriptor),
-                resolved: gpu.buffer("timestamps", 16, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC),
-                readable: gpu.buffer("timestamps", 16, BufferUsages::MAP_READ | BufferUsages::COPY_DST),
-            }
-        });
         let (mapped, copy) = quad_buffers(gpu, MIN_QUADS);
-        Self { mapped, copy, stopwatch, submission: None }
+        Self { mapped, copy, stopwatch: Stopwatch::new(gpu), submission: None }
     }
 
     /// Waits until the GPU is done with the frame that last used this, and gives how long it worked on it.
-    pub fn land(&mut self, gpu: &Gpu) -> Result<Option<u64>> {
+    pub fn land(&mut self, gpu: &Gpu) -> Result<Option<PassTimes>> {
         let Some(submission) = self.submission.clone() else { return Ok(None) };
         gpu.wait_for(submission)?;
         self.submission = None;
-        let Some(Stopwatch { readable, .. }) = &self.stopwatch else { return Ok(None) };
-        let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(&readable.get_mapped_range(..).map_err(gpu_error)?);
-        readable.unmap();
-        Ok(end.checked_sub(start).map(|ticks| (ticks as f64 * f64::from(gpu.queue.get_timestamp_period())) as u64))
+        self.stopwatch.as_ref().map(|stopwatch| stopwatch.read(gpu)).transpose()
     }
 
     /// Room for the frame's quads, for [`gather`].
@@ -67,37 +51,16 @@ impl Flight {
     /// Starts the frame's commands, and gives the buffer to draw from.
     pub fn take_off(&self, encoder: &mut wgpu::CommandEncoder, n_quads: u32) -> &wgpu::Buffer {
         self.mapped.unmap();
-        if let Some(Stopwatch { queries: query_set, .. }) = &self.stopwatch {
-            // An empty pass, since not every device can write a timestamp outside one.
-            let (beginning_of_pass_write_index, end_of_pass_write_index) = (Some(0), None);
-            let writes =
-                wgpu::ComputePassTimestampWrites { query_set, beginning_of_pass_write_index, end_of_pass_write_index };
-            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes: Some(writes) });
-        }
+        self.stopwatch.iter().for_each(|stopwatch| stopwatch.mark(encoder, None));
         let Some(copy) = &self.copy else { return &self.mapped };
         encoder.copy_buffer_to_buffer(&self.mapped, 0, copy, 0, stream_bytes(n_quads));
         copy
     }
 
-    /// For the frame's last pass.
-    pub fn closing_timestamp(&self) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
-        self.stopwatch.as_ref().map(|stopwatch| wgpu::RenderPassTimestampWrites {
-            query_set: &stopwatch.queries,
-            beginning_of_pass_write_index: None,
-            end_of_pass_write_index: Some(1),
-        })
-    }
-
     pub fn submit(&mut self, gpu: &Gpu, mut encoder: wgpu::CommandEncoder) {
-        if let Some(Stopwatch { queries, resolved, readable }) = &self.stopwatch {
-            encoder.resolve_query_set(queries, 0..2, resolved, 0);
-            encoder.copy_buffer_to_buffer(resolved, 0, readable, 0, None);
-        }
+        self.stopwatch.iter().for_each(|stopwatch| stopwatch.stop(&mut encoder));
         self.submission = gpu.queue.submit([encoder.finish()]);
         self.mapped.map_async(wgpu::MapMode::Write, .., |_| {});
-        if let Some(stopwatch) = &self.stopwatch {
-            stopwatch.readable.map_async(wgpu::MapMode::Read, .., |_| {});
-        }
     }
 }
 

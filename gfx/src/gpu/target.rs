@@ -42,6 +42,10 @@ impl Screen {
         Ok(Self { window, surface, config, is_configured: false })
     }
 
+    pub fn into_window(self) -> Arc<dyn Window> {
+        self.window
+    }
+
     pub fn format(&self) -> TextureFormat {
         self.config.format
     }

@@ -89,7 +89,7 @@ fn blend_modes_and_alpha() {
 #[test]
 fn smooth_filtering_takes_no_colour_from_clear_texels_or_neighbours() {
     let mut scene = Scene::new(64, 8);
-    scene.world.stage.settings.is_smooth = true;
+    scene.world.stage.settings.filter = crate::Filter::Linear;
     let sheet = scene.image(4, 1, |x, _| [MAGENTA, GREEN, Color([255, 0, 0, 0]), MAGENTA][x as usize]);
     spawn_sprite(&mut scene, [32.0, 4.0], [64.0, 8.0], Sprite { corner: [1, 0], size: [2, 1], ..sheet });
     let picture = scene.picture();
@@ -135,8 +135,8 @@ fn images_larger_than_a_page_and_later_pages_draw_in_one_call() {
     for (y, (image, corner)) in (1..).zip(cases) {
         spawn_sprite(&mut scene, [8.0, y as f32 + 0.5], [16.0, 1.0], Sprite { corner, size: [16, 1], ..image });
     }
-    for is_smooth in [false, true] {
-        scene.world.stage.settings.is_smooth = is_smooth;
+    for filter in [crate::Filter::Nearest, crate::Filter::Linear] {
+        scene.world.stage.settings.filter = filter;
         let picture = scene.picture();
         assert_eq!(picture.at(5, 0), GREEN);
         for ((y, (_, corner)), x) in (1..).zip(cases).flat_map(|case| (0..16).map(move |x| (case, x))) {
@@ -279,7 +279,7 @@ fn extreme_values_draw_without_an_error() {
 #[test]
 fn impossible_requests_are_errors() {
     let mut scene = Scene::on(Backend::None, 8, 8);
-    assert!((0..8).all(|_| scene.draw().unwrap().gpu_ns.is_none()));
+    assert!((0..8).all(|_| scene.draw().unwrap().pass_ns.is_none()));
     let refusal = scene.renderer.screenshot(&scene.world.stage, &scene.world.core, &scene.jobs).unwrap_err();
     assert_eq!(refusal.code, Code::Gpu);
     for size in [UVec2::ZERO, UVec2::splat(1 << 20)] {

@@ -4,25 +4,25 @@ use sente_kernel::{Code, Row};
 
 use super::*;
 use crate::testing::Scene;
-use crate::{Align, MAX_TEXT_BYTES, Texts};
+use crate::{Align, MAX_TEXT_BYTES, Style, Texts};
 
 fn write(scene: &mut Scene, pos: [f32; 2], string: &str, font_px: f32) -> Row {
     let row = scene.spawn(Figure::Text, pos, [0.0; 2], WHITE);
     let (texts, nodes) = (&mut scene.world.stage.texts, &mut scene.world.core.nodes);
     texts.set_string(nodes, row, string).unwrap();
-    texts.set_font_px(nodes, row, font_px);
+    texts.set_style(nodes, row, Style { font_px, ..Style::default() });
     row
 }
 
 #[test]
 fn measuring_kerns_and_knows_cyrillic() {
     let mut texts = Texts::default();
-    let mut size = |string| texts.measure(string, 20.0).unwrap();
+    let mut size = |string| texts.measure(string, Style::default()).unwrap();
     assert_eq!(size(""), Vec2::new(0.0, 20.0));
     assert!(size("AV").x < size("A").x + size("V").x - 0.5);
     assert!(size("Ш").x > size("Г").x + 5.0);
     assert_eq!(size("ii\nWW\n"), Vec2::new(size("WW").x, 70.0));
-    assert_eq!(texts.measure(&"a".repeat(MAX_TEXT_BYTES + 1), 20.0).unwrap_err().code, Code::Limit);
+    assert_eq!(texts.measure(&"a".repeat(MAX_TEXT_BYTES + 1), Style::default()).unwrap_err().code, Code::Limit);
 }
 
 #[test]
@@ -31,7 +31,8 @@ fn text_fills_its_measured_box_from_the_anchor() {
     let row = write(&mut scene, [200.0, 10.0], "Щука jH", 40.0);
     let size = scene.world.core.nodes.size[row];
     for (align, left) in [(Align::Left, 200.0), (Align::Center, 200.0 - size.x / 2.0), (Align::Right, 200.0 - size.x)] {
-        scene.world.stage.texts.set_align(row, align);
+        let style = Style { align, ..scene.world.stage.texts.style(row) };
+        scene.world.stage.texts.set_style(&mut scene.world.core.nodes, row, style);
         let [min, max] = scene.picture().ink_bounds().map(|corner| corner.as_vec2() - Vec2::new(left, 10.0));
         assert!(min.cmpge(Vec2::ZERO).all() && min.max_element() < 8.0, "{min}");
         assert!(max.cmple(size).all() && (size - max).max_element() < 6.0, "{max} in {size}");
@@ -44,7 +45,7 @@ fn zoomed_and_dense_text_is_as_crisp_as_large_text() {
     let row = write(&mut scene, [0.0; 2], "Hog", 48.0);
     let large = scene.picture();
     assert!(large.pixels.iter().filter(|&&color| color == WHITE).count() > 300);
-    scene.world.stage.texts.set_font_px(&mut scene.world.core.nodes, row, 12.0);
+    scene.world.stage.texts.set_style(&mut scene.world.core.nodes, row, Style { font_px: 12.0, ..Style::default() });
     scene.world.core.camera.set_zoom(4.0, Motion::Teleport);
     scene.world.core.camera.set_center(Vec2::new(14.97, 7.48), Motion::Teleport);
     assert!(scene.picture() == large);

@@ -49,7 +49,9 @@ fn tiles_neither_bleed_nor_part_at_any_zoom() {
     let row = add_map(&mut scene, cells, &[kind(&[Sprite { corner: [16; 2], size: [16; 2], ..sheet }])]);
     fill(&mut map(&mut scene, row).layers[0], cells, 1);
     for (zoom, step) in [1.0, 1.075, 1.5, 2.37].into_iter().flat_map(|zoom| (0..160).map(move |step| (zoom, step))) {
-        scene.world.stage.settings.is_smooth = step % 3 == 1;
+        scene.world.stage.settings.filter =
+            [crate::Filter::Nearest, crate::Filter::Linear, crate::Filter::Sharp][step as usize % 3];
+        scene.world.stage.settings.snaps = step % 2 == 1;
         scene.world.core.camera.set_zoom(zoom, Motion::Teleport);
         scene.world.core.camera.set_center(Vec2::splat(step as f32 * 0.1), Motion::Teleport);
         assert!(scene.picture().pixels.iter().all(|&color| color == GREEN), "zoom {zoom}, step {step}");

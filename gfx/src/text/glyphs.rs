@@ -8,7 +8,7 @@ use swash::scale::image::Image;
 use swash::scale::{Render, ScaleContext, Source};
 use swash::zeno::Vector;
 
-use super::font::FONT;
+use super::{FontId, Fonts};
 use crate::gpu::PAGE_SIDE_PX;
 
 /// A glyph is drawn at this many offsets within a pixel, which keeps the spacing even.
@@ -16,6 +16,7 @@ pub(super) const N_PHASES: u8 = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct GlyphKey {
+    pub font: FontId,
     pub glyph: GlyphId,
     pub line_px: u16,
     pub phase: u8,
@@ -56,13 +57,14 @@ impl Default for Glyphs {
 impl Glyphs {
     /// None when the page is full.
     #[inline]
-    pub(super) fn get(&mut self, key: GlyphKey) -> Option<Bitmap> {
-        self.bitmaps.get(&key).copied().or_else(|| self.add(key))
+    pub(super) fn get(&mut self, fonts: &Fonts, key: GlyphKey) -> Option<Bitmap> {
+        self.bitmaps.get(&key).copied().or_else(|| self.add(fonts, key))
     }
 
     #[cold]
-    fn add(&mut self, key: GlyphKey) -> Option<Bitmap> {
-        let mut scaler = self.context.builder(FONT.face).size(f32::from(key.line_px) * FONT.em).hint(true).build();
+    fn add(&mut self, fonts: &Fonts, key: GlyphKey) -> Option<Bitmap> {
+        let font = fonts.get(key.font);
+        let mut scaler = self.context.builder(font.face()).size(f32::from(key.line_px) * font.em).hint(true).build();
         self.mask.clear();
         Render::new(&[Source::Outline])
             .offset(Vector::new(f32::from(key.phase) / f32::from(N_PHASES), 0.0))
@@ -87,7 +89,7 @@ impl Glyphs {
         Some(bitmap)
     }
 
-    pub(super) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.bitmaps.clear();
         self.page.clear();
         self.pending.clear();

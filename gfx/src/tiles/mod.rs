@@ -7,7 +7,6 @@ mod patch;
 
 use glam::Vec2;
 use sente_kernel::camera::View;
-use sente_kernel::nodes::Blend;
 use sente_kernel::tiles::{Backdrop, TileLayer, TileMap};
 use sente_kernel::{Aabb, Color, Pose, Row, Store};
 
@@ -31,7 +30,6 @@ pub(crate) struct Shown {
     depth: f32,
     pub patch: u32,
     pub space: Space,
-    pub multiplies: bool,
 }
 
 #[derive(Default)]
@@ -87,8 +85,8 @@ impl Scenery {
     fn show_color(&mut self, Color([r, g, b, _]): Color, view: &View) {
         let patch = self.next_patch();
         self.patches[patch].cover_with(Instance::rectangle(Vec2::ZERO, view.size_px + 2.0, Color([r, g, b, 255])));
-        let space = Space { axes: Vec2::AXES, center: Vec2::ZERO, tint: Color::WHITE, paint: 0 };
-        self.shown.push(Shown { map: None, depth: 0.0, patch: patch as u32, space, multiplies: false });
+        let space = Space::PLAIN;
+        self.shown.push(Shown { map: None, depth: 0.0, patch: patch as u32, space });
     }
 
     fn show_background(&mut self, background: &Background, view: &View) {
@@ -98,9 +96,13 @@ impl Scenery {
         let patch = self.next_patch();
         let area = Aabb::around(center, view.size_px * 0.5 / background.scale);
         self.patches[patch].cover_with_picture(background.sprite, [true; 2], area);
-        let space =
-            Space { axes: Vec2::AXES.map(|axis| axis * background.scale), center, tint: background.tint, paint: 0 };
-        self.shown.push(Shown { map: None, depth: 0.0, patch: patch as u32, space, multiplies: false });
+        let space = Space {
+            axes: Vec2::AXES.map(|axis| axis * background.scale),
+            center,
+            tint: background.tint,
+            ..Space::PLAIN
+        };
+        self.shown.push(Shown { map: None, depth: 0.0, patch: patch as u32, space });
     }
 
     fn show_map(&mut self, moment: &Moment, row: Row, map: &TileMap) {
@@ -127,9 +129,13 @@ impl Scenery {
             self.n_quads += patch.quads().len();
 
             let tint = product(color, tint);
-            let space = Space { tint, paint: blend_bits(accented.blend), ..Space::new(&moment.view, center, scale) };
-            let multiplies = accented.blend == Blend::Multiply;
-            let shown = Shown { map: Some(row), depth, patch: index as u32, space, multiplies };
+            let space = Space {
+                tint,
+                paint: blend_bits(accented.blend),
+                surface: accented.surface,
+                ..Space::new(&moment.view, center, scale)
+            };
+            let shown = Shown { map: Some(row), depth, patch: index as u32, space };
             self.shown.push(shown);
             if let Some(flash) = accented.flash {
                 let (tint, paint) = (flash.faded(tint.to_unit()[3]), space.paint | paint::SILHOUETTE);

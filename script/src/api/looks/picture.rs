@@ -1,7 +1,7 @@
 //! The calls of `$.world` and `$.gfx` that concern the whole picture.
 
 use sente_assets::Images;
-use sente_gfx::{Background, Order};
+use sente_gfx::{Background, Filter, Order};
 use sente_kernel::{Color, error};
 
 use super::{choose, load, name_of};
@@ -34,7 +34,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
             ("rgba", rgba),
             ("color4", color4),
             ("textureSize", texture_size),
-            ("filter", |host, call| switch(call, &mut host.world.stage.settings.is_smooth)),
+            ("filter", filter),
             ("culling", |host, call| switch(call, &mut host.world.stage.settings.culls)),
             ("stats", stats),
         ],
@@ -51,6 +51,20 @@ fn switch(call: &Call, flag: &mut bool) -> Result {
         return Err(error!(BadArgument, "expected true or false, not {}", describe(&call[0])).into());
     }
     *flag = call[0].is_truthy();
+    call.chain()
+}
+
+fn filter(host: &mut Host, call: &Call) -> Result {
+    const FILTERS: &[(&str, Filter)] =
+        &[("nearest", Filter::Nearest), ("linear", Filter::Linear), ("sharp", Filter::Sharp)];
+    let filter = &mut host.world.stage.settings.filter;
+    *filter = match call.args {
+        [] if *filter == Filter::Sharp => return name_of(*filter, FILTERS),
+        [] => return Ok((*filter == Filter::Linear).into()),
+        [name, ..] if name.is_string() => choose(name, "a filter", FILTERS)?,
+        [is_linear, ..] if is_linear.is_truthy() => Filter::Linear,
+        _ => Filter::Nearest,
+    };
     call.chain()
 }
 

@@ -1,6 +1,6 @@
 //! `<text>`. Every write measures the text at once, so `.size()` is never stale.
 
-use sente_gfx::{Align, DEFAULT_FONT_PX, Text};
+use sente_gfx::{Align, Style, Text};
 use sente_kernel::nodes::Figure;
 use sente_kernel::{Row, Vec2};
 
@@ -44,25 +44,40 @@ fn set_string(host: &mut Host, row: Row, value: &Value) -> Result<()> {
     Ok(host.world.stage.texts.set_string(&mut host.world.core.nodes, row, string.as_deref().unwrap_or(""))?)
 }
 
+fn restyle(host: &mut Host, row: Row, change: impl FnOnce(&mut Style)) -> Result<()> {
+    let mut style = host.world.stage.texts.style(row);
+    change(&mut style);
+    host.world.stage.texts.set_style(&mut host.world.core.nodes, row, style);
+    Ok(())
+}
+
 fn font_size(host: &mut Host, row: Row) -> Result {
-    Ok(host.world.stage.texts.get(row).map_or(DEFAULT_FONT_PX, Text::font_px).into())
+    Ok(host.world.stage.texts.style(row).font_px.into())
 }
 
 fn set_font_size(host: &mut Host, row: Row, size: &Value) -> Result<()> {
-    host.world.stage.texts.set_font_px(&mut host.world.core.nodes, row, coordinate(size, "the font size")?);
-    Ok(())
+    let font_px = coordinate(size, "the font size")?;
+    restyle(host, row, |style| style.font_px = font_px)
 }
 
 fn align(host: &mut Host, row: Row) -> Result {
-    name_of(host.world.stage.texts.get(row).map_or(Align::Left, Text::align), ALIGNS)
+    name_of(host.world.stage.texts.style(row).align, ALIGNS)
 }
 
 fn set_align(host: &mut Host, row: Row, name: &Value) -> Result<()> {
-    host.world.stage.texts.set_align(row, choose(name, "an alignment", ALIGNS)?);
-    Ok(())
+    let align = choose(name, "an alignment", ALIGNS)?;
+    restyle(host, row, |style| style.align = align)
 }
 
 fn measure(host: &mut Host, call: &Call) -> Result {
-    let (string, font_px) = (host.stringify(&call[0])?, coordinate_or(&call[1], "the font size", DEFAULT_FONT_PX)?);
-    Value::array(host.world.stage.texts.measure(&string, font_px)?.to_array().map(|side| Ok(side.into())))
+    let (string, font_px) =
+        (host.stringify(&call[0])?, coordinate_or(&call[1], "the font size", Style::default().font_px)?);
+    Value::array(
+        host.world
+            .stage
+            .texts
+            .measure(&string, Style { font_px, ..Style::default() })?
+            .to_array()
+            .map(|side| Ok(side.into())),
+    )
 }

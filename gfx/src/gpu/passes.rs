@@ -1,0 +1,126 @@
+//! The passes of a frame, in their order: for each view the lighting, the world and the overlay, and after the last
+//! the screen effects, the UI and the transition.
+
+use sente_kernel::{Color, Core};
+
+use super::bindings::Bindings;
+use super::canvases::{Canvas, Canvases, Role, confine};
+use super::device::Gpu;
+use super::pipelines::{Key, Pipelines};
+use super::plan::{Placed, Plan};
+use super::stopwatch::{Stopwatch, Timed};
+use crate::Stage;
+use crate::batching::Pass;
+use crate::lights::LightPass;
+
+/// The commands of one view, as they are recorded.
+pub(super) struct Recording<'a> {
+    pub gpu: &'a Gpu,
+    pub encoder: &'a mut wgpu::CommandEncoder,
+    pub stopwatch: Option<&'a Stopwatch>,
+    pub pipelines: &'a mut Pipelines,
+    pub canvases: &'a mut Canvases,
+    pub bindings: &'a Bindings,
+    pub light_pass: &'a mut LightPass,
+    /// The quads, and then the lights.
+    pub stream: &'a wgpu::Buffer,
+    pub plan: &'a Plan,
+    pub placed: &'a [Placed],
+    pub stage: &'a Stage,
+    pub core: &'a Core,
+}
+
+impl Recording<'_> {
+    /// Gives the picture for the render target, if one is bound.
+    pub fn record(&mut self) -> Option<Canvas> {
+        let is_last_view = self.core.camera.drawing + 1 >= self.core.camera.rigs().len();
+        self.lighting();
+        self.mark(Timed::Lighting);
+        self.world();
+        self.mark(Timed::World);
+        self.quads(Pass::Overlay);
+        self.mark(Timed::Overlay);
+        let kept = is_last_view.then(|| self.post()).flatten();
+        self.mark(Timed::Post);
+        if is_last_view {
+            self.interface();
+        }
+        self.mark(Timed::Ui);
+        kept
+    }
+
+    fn mark(&mut self, ended: Timed) {
+        self.stopwatch.inspect(|stopwatch| stopwatch.mark(self.encoder, Some(ended)));
+    }
+
+    fn lighting(&mut self) {
+        let quad_bytes = self.stage.draw_list.n_quads() as usize * size_of::<crate::Instance>();
+        let (link, uploaded) = ((&self.gpu.device, &self.gpu.queue), (self.stream, quad_bytes as u64));
+        self.light_pass.turn_to(&self.core.camera);
+        self.light_pass.render(
+            link,
+            self.encoder,
+            &self.stage.lights,
+            uploaded,
+            &self.plan.view,
+            self.plan.area.size(),
+        );
+    }
+
+    fn world(&mut self) {
+        let (camera, plan) = (&self.core.camera, self.plan);
+        let clear_color = if camera.is_plain() { self.stage.settings.clear_color } else { Color::hex(0) };
+        let [r, g, b, _] = clear_color.to_unit().map(f64::from);
+        let clear = (camera.drawing == 0).then_some(wgpu::Color { r, g, b, a: 1.0 });
+        let mut pass = plan.paper(Pass::World).begin(self.encoder, "world", clear).forget_lifetime();
+        // LIGHTS: with materials, the composite comes first.
+        self.draw(&mut pass, Pass::World);
+        confine(&mut pass, plan.area, plan.lit_area);
+        self.light_pass.composite(&mut pass, &self.stage.lights);
+    }
+
+    fn post(&mut self) -> Option<Canvas> {
+        let (plan, table) = (self.plan, &self.stage.table);
+        let world = plan.world.clone()?;
+        self.run_effects(&table.before_ui, world.clone(), plan.paper(Pass::Ui), table.blooms);
+        let kept = self.canvases.get(self.gpu, Role::Kept, self.stage.post.render_target?.1);
+        self.run_effects(&[], world, &kept.paper, false);
+        Some(kept)
+    }
+
+    fn interface(&mut self) {
+        let plan = self.plan;
+        self.quads(Pass::Ui);
+        // UI: documents go here, on `plan.paper(Pass::Ui)`.
+        if let Some(ui) = plan.ui.clone() {
+            self.run_effects(&self.stage.table.after_ui, ui, &plan.target, false);
+        }
+        self.quads(Pass::Transition);
+    }
+
+    /// A render pass of its own, unless it would be empty.
+    fn quads(&mut self, which: Pass) {
+        if !self.stage.draw_list.draws_of(which).is_empty() {
+            let mut pass = self.plan.paper(which).begin(self.encoder, "quads", None).forget_lifetime();
+            self.draw(&mut pass, which);
+        }
+    }
+
+    fn draw(&mut self, pass: &mut wgpu::RenderPass, which: Pass) {
+        let (list, mut last) = (&self.stage.draw_list, None);
+        pass.set_vertex_buffer(0, self.stream.slice(..));
+        for index in list.draws_of(which) {
+            let (draw, placed) = (&list.draws[index], self.placed[index]);
+            let key = Key::Quads { shader: draw.shader, multiplies: draw.multiplies };
+            let (last_key, last_placed) = last.replace((key, placed)).unzip();
+            if last_key != Some(key) {
+                pass.set_pipeline(&self.pipelines.get(self.gpu, &self.stage.shaders, key));
+            }
+            if last_placed != Some(placed) {
+                confine(pass, placed.viewport, placed.scissor);
+                self.bindings.set(pass, placed.slot);
+            }
+            pass.draw(0..4, draw.quads.clone());
+        }
+    }
+}

@@ -1,0 +1,3 @@
+fn effect(pixel: Pixel) -> vec4f {
+    return source(pixel.uv);
+}
