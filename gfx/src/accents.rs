@@ -69,12 +69,10 @@ impl Accents {
     }
 
     /// The node's entry in the table of surfaces, where 0 is the plain one.
-    #[allow(dead_code)]
     pub(crate) fn surface(&self, row: Row) -> u16 {
         self.accents.get(row).map_or(0, |accent| accent.surface)
     }
 
-    #[allow(dead_code)]
     pub(crate) fn set_surface(&mut self, row: Row, index: u16) {
         self.of(row).surface = index;
     }

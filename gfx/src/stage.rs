@@ -59,6 +59,7 @@ pub struct Stage {
 impl Stage {
     /// Call when a row is freed, or reset by a pool.
     pub fn remove_node(&mut self, row: Row) {
+        self.lights.surfaces.release(self.accents.surface(row));
         self.accents.remove_node(row);
         self.texts.remove_node(row);
         self.lights.remove_node(row);

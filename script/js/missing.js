@@ -17,14 +17,14 @@ const MISSING = [
     $.fn,
     '.',
     `agentRadius agentSize autotile clone
-    emissive fitsAt font isNavigating lightLayer lightMask
+    fitsAt font isNavigating
     navigateTo navPath navTarget parallax playSound repath sample shader
     shaderParam sound stopNav textStyle tileset toData ysort`,
   ],
   [
     $.gfx,
     '$.gfx.',
-    `clip clipOff defineShader draw fog integerScale material post postOff postPreset push registerNodeRenderer
+    `clip clipOff defineShader draw fog integerScale post postOff postPreset push registerNodeRenderer
     shaderError smaa snap text white`,
   ],
   [$.debug, '$.debug.', 'draw isOn off on toggle'],

@@ -35,7 +35,7 @@ struct Slot {
     space: Space,
 }
 
-pub(super) struct Bindings {
+pub(crate) struct Bindings {
     pub layout: wgpu::BindGroupLayout,
     samplers: [wgpu::Sampler; 2],
     uniforms: wgpu::Buffer,
@@ -46,7 +46,7 @@ pub(super) struct Bindings {
     group: Option<wgpu::BindGroup>,
 }
 
-pub(super) fn texture_binding(sample_type: wgpu::TextureSampleType, is_array: bool) -> BindingType {
+pub(crate) fn texture_binding(sample_type: wgpu::TextureSampleType, is_array: bool) -> BindingType {
     let view_dimension = if is_array { wgpu::TextureViewDimension::D2Array } else { wgpu::TextureViewDimension::D2 };
     BindingType::Texture { sample_type, view_dimension, multisampled: false }
 }
@@ -117,7 +117,7 @@ impl Bindings {
     }
 
     /// Sends the slots, and the table if `has_shaders`.
-    pub fn upload(&mut self, gpu: &Gpu, atlas: &Atlas, shadings: &Table, has_shaders: bool) {
+    pub(super) fn upload(&mut self, gpu: &Gpu, atlas: &Atlas, shadings: &Table, has_shaders: bool) {
         if (self.slots.len() * SLOT_BYTES) as u64 > self.uniforms.size() {
             (self.uniforms, self.group) = (uniforms(gpu, self.slots.len() * 2), None);
         }

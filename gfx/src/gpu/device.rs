@@ -18,7 +18,7 @@ pub enum Backend {
     None,
 }
 
-pub(super) struct Gpu {
+pub(crate) struct Gpu {
     pub instance: wgpu::Instance,
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,

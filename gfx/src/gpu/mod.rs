@@ -27,8 +27,9 @@ use sente_kernel::{Core, Error, Result, error};
 use sente_profiling::zone;
 
 pub(crate) use self::atlas::PAGE_SIDE_PX;
+pub(crate) use self::bindings::{Bindings, texture_binding};
 pub use self::device::Backend;
-use self::device::Gpu;
+pub(crate) use self::device::Gpu;
 use self::painter::Painter;
 pub use self::stopwatch::{PASS_NAMES, PassTimes};
 use self::target::Screen;

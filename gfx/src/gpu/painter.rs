@@ -46,14 +46,15 @@ pub(super) struct Painter {
 impl Painter {
     pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Self {
         let (info, bindings, canvases) = (gpu.adapter.get_info(), Bindings::new(&gpu), Canvases::new(&gpu, format));
+        let light_pass = LightPass::new(&gpu, &bindings, format);
         Self {
             format,
             is_software: info.backend != wgpu::Backend::Noop && info.device_type == wgpu::DeviceType::Cpu,
             atlas: Atlas::new(&gpu),
-            pipelines: Pipelines::new(&gpu, format, &bindings.layout, &canvases.input_layout),
+            pipelines: Pipelines::new(&gpu, format, [&bindings.layout, &canvases.input_layout, light_pass.layout()]),
             bindings,
             canvases,
-            light_pass: LightPass::new(&gpu.device, format),
+            light_pass,
             placed: Vec::new(),
             kept: None,
             flights: Vec::new(),

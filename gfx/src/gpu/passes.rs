@@ -55,7 +55,7 @@ impl Recording<'_> {
 
     fn lighting(&mut self) {
         let quad_bytes = self.stage.draw_list.n_quads() as usize * size_of::<crate::Instance>();
-        let (link, uploaded) = ((&self.gpu.device, &self.gpu.queue), (self.stream, quad_bytes as u64));
+        let (link, uploaded) = ((self.gpu, self.bindings), (self.stream, quad_bytes as u64));
         self.light_pass.turn_to(&self.core.camera);
         self.light_pass.render(
             link,
@@ -73,10 +73,17 @@ impl Recording<'_> {
         let [r, g, b, _] = clear_color.to_unit().map(f64::from);
         let clear = (camera.drawing == 0).then_some(wgpu::Color { r, g, b, a: 1.0 });
         let mut pass = plan.paper(Pass::World).begin(self.encoder, "world", clear).forget_lifetime();
-        // LIGHTS: with materials, the composite comes first.
-        self.draw(&mut pass, Pass::World);
+        // Quads that light themselves come after the lighting of the clear colour.
+        let is_per_surface = self.stage.lights.is_per_surface();
+        if !is_per_surface {
+            self.draw(&mut pass, Pass::World);
+        }
         confine(&mut pass, plan.area, plan.lit_area);
         self.light_pass.composite(&mut pass, &self.stage.lights);
+        if is_per_surface {
+            pass.set_bind_group(1, self.light_pass.group(), &[]);
+            self.draw(&mut pass, Pass::World);
+        }
     }
 
     fn post(&mut self) -> Option<Canvas> {
@@ -108,10 +115,11 @@ impl Recording<'_> {
 
     fn draw(&mut self, pass: &mut wgpu::RenderPass, which: Pass) {
         let (list, mut last) = (&self.stage.draw_list, None);
+        let is_lit = which == Pass::World && self.stage.lights.is_per_surface();
         pass.set_vertex_buffer(0, self.stream.slice(..));
         for index in list.draws_of(which) {
             let (draw, placed) = (&list.draws[index], self.placed[index]);
-            let key = Key::Quads { shader: draw.shader, multiplies: draw.multiplies };
+            let key = Key::Quads { shader: draw.shader, multiplies: draw.multiplies, is_lit };
             let (last_key, last_placed) = last.replace((key, placed)).unzip();
             if last_key != Some(key) {
                 pass.set_pipeline(&self.pipelines.get(self.gpu, &self.stage.shaders, key));

@@ -12,7 +12,7 @@ use crate::shaders::{self, PLACEMENT_WGSL, ShaderId, Shaders};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Key {
-    Quads { shader: Option<ShaderId>, multiplies: bool },
+    Quads { shader: Option<ShaderId>, multiplies: bool, is_lit: bool },
     Screen { shader: ShaderId, format: TextureFormat },
 }
 
@@ -36,7 +36,8 @@ impl Key {
 pub(super) struct Pipelines {
     /// Of what quads are drawn on.
     format: TextureFormat,
-    quads_layout: wgpu::PipelineLayout,
+    /// Without the lights' group, and with it.
+    quads_layouts: [wgpu::PipelineLayout; 2],
     screen_layout: wgpu::PipelineLayout,
     /// With the revision of the shader that was last tried.
     compiled: FxHashMap<Key, (u32, wgpu::RenderPipeline)>,
@@ -44,19 +45,14 @@ pub(super) struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(
-        gpu: &Gpu,
-        format: TextureFormat,
-        shared: &wgpu::BindGroupLayout,
-        input: &wgpu::BindGroupLayout,
-    ) -> Self {
+    pub fn new(gpu: &Gpu, format: TextureFormat, [shared, input, lights]: [&wgpu::BindGroupLayout; 3]) -> Self {
         let layout = |bind_group_layouts: &[_]| {
             gpu.device
                 .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() })
         };
-        // LIGHTS: group 1 of the quads.
-        let (quads_layout, screen_layout) = (layout(&[Some(shared)]), layout(&[shared, input, input].map(Some)));
-        Self { format, quads_layout, screen_layout, compiled: FxHashMap::default(), faults: Vec::new() }
+        let quads_layouts = [layout(&[Some(shared)]), layout(&[shared, lights].map(Some))];
+        let screen_layout = layout(&[shared, input, input].map(Some));
+        Self { format, quads_layouts, screen_layout, compiled: FxHashMap::default(), faults: Vec::new() }
     }
 
     /// To draw another game, whose ids stand for other shaders.
@@ -93,9 +89,8 @@ impl Pipelines {
             ],
         })];
         let (code, layout, buffers, target) = match key {
-            Key::Quads { multiplies, .. } => {
-                // LIGHTS: their WGSL joins this.
-                let quads = [PLACEMENT_WGSL, include_str!("quads.wgsl")].concat();
+            Key::Quads { multiplies, is_lit, .. } => {
+                let quads = [PLACEMENT_WGSL, include_str!("quads.wgsl"), crate::lights::quad_wgsl(is_lit)].concat();
                 let code = match shader {
                     Some(shader) => shaders::for_quads(shader, &quads),
                     None => quads + include_str!("plain.wgsl"),
@@ -103,7 +98,12 @@ impl Pipelines {
                 let src_factor = if multiplies { BlendFactor::Dst } else { BlendFactor::One };
                 let color = BlendComponent { src_factor, ..BlendComponent::OVER };
                 let blend = Some(wgpu::BlendState { color, alpha: BlendComponent::OVER });
-                (code, &self.quads_layout, &instances[..], wgpu::ColorTargetState { blend, ..self.format.into() })
+                (
+                    code,
+                    &self.quads_layouts[usize::from(is_lit)],
+                    &instances[..],
+                    wgpu::ColorTargetState { blend, ..self.format.into() },
+                )
             }
             Key::Screen { format, .. } => {
                 (shaders::for_screen(shader.unwrap_or_default()), &self.screen_layout, &[][..], format.into())

@@ -40,6 +40,12 @@ struct Fragment {
     @location(3) @interpolate(flat, either) image: vec4u,
     @location(4) @interpolate(flat, either) paint: u32,
     @location(5) @interpolate(flat, either) surface: u32,
+    // Its material, where quads light themselves: `lights/surface.wgsl` writes and reads these.
+    @location(6) on_screen: vec2f,
+    @location(7) @interpolate(flat, either) normal_map: vec4u,
+    @location(8) @interpolate(flat, either) emissive_map: vec4u,
+    @location(9) @interpolate(flat, either) emission: vec4f,
+    @location(10) @interpolate(flat, either) response: vec4u,
 }
 
 fn kind_of(paint: u32) -> u32 {
@@ -48,6 +54,10 @@ fn kind_of(paint: u32) -> u32 {
 
 fn is_picture(paint: u32) -> bool {
     return kind_of(paint) == SPRITE || kind_of(paint) == GLYPH;
+}
+
+fn color_of(packed: u32) -> vec4f {
+    return vec4f((vec4u(packed) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u)) / 255.0;
 }
 
 fn px_per_unit() -> vec2f {
@@ -65,7 +75,7 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Fragment {
     var out: Fragment;
     out.paint = quad.paint | space.paint;
     out.surface = quad.surface | space.surface;
-    let color = quad.color * (vec4f((vec4u(space.tint) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u)) / 255.0);
+    let color = quad.color * color_of(space.tint);
     out.color = vec4f(color.rgb * color.a, color.a);
 
     let kind = kind_of(out.paint);
@@ -108,6 +118,7 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Fragment {
     }
     px += select(0.0, NUDGE_PX, space.filtering == NEAREST && (kind == BOX || kind == SPRITE));
     out.position = vec4f(px / space.target_px * vec2f(2.0, -2.0), 0.0, 1.0);
+    dress(&out);
     return out;
 }
 
@@ -154,8 +165,7 @@ fn plain_texel(in: Fragment, footprint: vec2f) -> vec4f {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
-    var color = painted(in, fwidth(in.at));
-    // LIGHTS: `if LIT { color = lit(in, color); }` goes here.
+    var color = lit(in, painted(in, fwidth(in.at)));
     // Under premultiplied blending, alpha is how much of the backdrop goes: none to add, all to replace.
     let blend = (in.paint >> 27u) & 3u;
     if blend == ADD {

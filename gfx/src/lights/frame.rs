@@ -1,68 +1,41 @@
-//! The frame job: which lights show, what the GPU needs of each, and their shadow segments.
+//! The frame job: what the GPU needs of each light in view, and their shadow segments.
 //!
 //! Only the cull is serial. Lights then go in batches, and each batch fills buffers of its own that are uploaded as
-//! they are.
+//! they are. The last frame's batches are kept, and a light copies its segments from there unless it, or an occluder
+//! in its reach, has changed.
 
-use std::f32::consts::PI;
+use std::cmp::Reverse;
+use std::hash::Hasher;
+use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use sente_jobs::Jobs;
-use sente_kernel::clock::TICK_S;
-use sente_kernel::nodes::Blend;
-use sente_kernel::random::Rng;
+use sente_kernel::tiles::Placement;
 use sente_kernel::{Aabb, Core, Nodes, Row};
 
+use super::casters::{Caster, Placed, Placements};
+use super::cull::{Cull, Shown, shadow_area};
+use super::digest::Digest;
+use super::edge_tree::EdgeTree;
 use super::horizon::{Horizon, Segment};
+use super::lamp::{Lamp, Mood};
 use super::outline::Tracer;
-use super::{Cone, Light, LightStats, Lights, MAX_DRAWN_LIGHTS, MAX_SAMPLES, MAX_SHADOWED_LIGHTS};
+use super::{Light, LightStats, Lights, MAX_SEGMENTS_PER_FRAME};
 use crate::moment::Moment;
 
 /// A batch is worth about 40 µs: this many shadowed lights, or 32 times as many plain ones.
 const SHADOWED_PER_BATCH: usize = 32;
 const PLAIN_PER_SHADOWED: usize = 32;
+const LAMPS_PER_BATCH: usize = SHADOWED_PER_BATCH * (PLAIN_PER_SHADOWED + 1);
 /// A light with more than this many segments in sight grows its batch's buffer.
 const USUAL_SEGMENTS: usize = 512;
-/// Keeps the segments of a frame within a buffer that any GPU has.
-const MAX_SEGMENTS_PER_FRAME: usize = 4_000_000;
-/// The radius of the source that casts penumbras, for each step of softness.
-const SOURCE_PX_PER_SOFTNESS: f32 = 3.0;
-/// The share of its glow that a light keeps in full darkness, so that beams show in empty air.
-const HAZE: f32 = 0.13;
 
-/// A light as the GPU takes it. `light_map.wgsl` has the same fields. Places are in px from the centre of the view.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Lamp {
-    pub center: Vec2,
-    /// From the centre to one end of a strip.
-    pub half_strip: Vec2,
-    /// Where shadows are cast from, relative to the centre.
-    pub source: Vec2,
-    pub facing: Vec2,
-    pub radius_px: f32,
-    /// As a share of the radius.
-    pub inner: f32,
-    pub falloff: f32,
-    pub source_radius_px: f32,
-    /// The cosines of the angles from `facing` where a cone is dark and where it is full.
-    pub cone: [f32; 2],
-    /// What a distance of 1 in the atlas stands for.
-    pub range_px: f32,
-    /// Negative for none.
-    pub row: f32,
-    /// Negative for a light that multiplies.
-    pub color: Vec3,
-    pub glow: Vec3,
-}
-
-/// A light, or one sample of a strip, that passed the cull.
-#[derive(Clone, Copy)]
-struct Shown {
-    source_index: u32,
-    sample: u8,
-    n_samples: u8,
-    row: Option<u16>,
+#[derive(Clone, Default)]
+struct Shadow {
+    digest: Option<u64>,
+    segments: Range<u32>,
+    /// The distance to the nearest of them.
+    nearest_px: Option<f32>,
 }
 
 #[derive(Default)]
@@ -70,204 +43,228 @@ struct Shown {
 pub(super) struct Batch {
     pub lamps: Vec<Lamp>,
     pub segments: Vec<Segment>,
+    /// One for each lamp.
+    shadows: Vec<Shadow>,
+    n_built: usize,
     horizon: Horizon,
+}
+
+#[derive(Default)]
+struct Batches {
+    all: Vec<Batch>,
+    n_used: usize,
+    lamps_in_each: usize,
+}
+
+impl Batches {
+    /// Shares out the lamps, with room for every light at once, so that none allocates by coming into view.
+    fn divide(&mut self, stats: &LightStats, n_sources: usize) {
+        let work = stats.shadowed + stats.lights / PLAIN_PER_SHADOWED;
+        self.n_used = work.div_ceil(SHADOWED_PER_BATCH).max(1).min(stats.lights);
+        self.lamps_in_each = stats.lights.div_ceil(self.n_used.max(1));
+        let n_wanted = self.n_used.max(n_sources.min(2048) / (SHADOWED_PER_BATCH - 2) + 1);
+        if stats.lights > 0 && self.all.len() < n_wanted {
+            self.all.resize_with(n_wanted, || Batch {
+                lamps: Vec::with_capacity(LAMPS_PER_BATCH),
+                shadows: Vec::with_capacity(LAMPS_PER_BATCH),
+                segments: Vec::with_capacity(SHADOWED_PER_BATCH * USUAL_SEGMENTS),
+                ..Batch::default()
+            });
+        }
+    }
+
+    /// The shadow of the lamp at this place, if it followed from the same things.
+    fn find(&self, at: u32, digest: u64) -> Option<(&[Segment], Option<f32>)> {
+        let batch = self.all[..self.n_used].get((at as usize).checked_div(self.lamps_in_each)?)?;
+        let shadow = batch.shadows.get(at as usize % self.lamps_in_each).filter(|it| it.digest == Some(digest))?;
+        Some((&batch.segments[shadow.segments.start as usize..shadow.segments.end as usize], shadow.nearest_px))
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Frame {
     pub stats: LightStats,
-    shown: Vec<Shown>,
-    batches: Vec<Batch>,
-    n_batches: usize,
+    pub cull: Cull,
+    batches: Batches,
+    previous: Batches,
+    casters: Placements,
     tracer: Tracer,
+    /// The places of the lamps with shadows, while there are too many segments.
+    ranking: Vec<u32>,
 }
 
 impl Frame {
     pub fn batches(&self) -> &[Batch] {
-        &self.batches[..self.n_batches]
+        &self.batches.all[..self.batches.n_used]
+    }
+
+    /// Takes the shadows of the lights of lowest rank, until the segments fit.
+    fn shed_shadows(&mut self, n_allowed: usize) {
+        let (shown, batches, stats) = (&self.cull.shown, &mut self.batches, &mut self.stats);
+        self.ranking.clear();
+        self.ranking.extend((0..).zip(shown).filter_map(|(at, shown)| shown.row.and(Some(at))));
+        self.ranking.sort_unstable_by_key(|&at| (shown[at as usize].rank, Reverse(at)));
+        for at in self.ranking.iter().map(|&at| at as usize) {
+            let (batch, at) = (&mut batches.all[at / batches.lamps_in_each], at % batches.lamps_in_each);
+            if stats.segments > n_allowed && !batch.shadows[at].segments.is_empty() {
+                stats.segments -= std::mem::take(&mut batch.shadows[at]).segments.len();
+                stats.degraded += 1;
+                batch.lamps[at].row = Lamp::NO_ROW;
+            }
+        }
+        for Batch { segments, shadows, .. } in &mut batches.all[..batches.n_used] {
+            let mut end = 0;
+            for range in shadows.iter_mut().map(|shadow| &mut shadow.segments) {
+                segments.copy_within(range.start as usize..range.end as usize, end as usize);
+                *range = end..end + range.len() as u32;
+                end = range.end;
+            }
+            segments.truncate(end as usize);
+        }
+        stats.is_past_limit |= n_allowed == MAX_SEGMENTS_PER_FRAME;
     }
 }
 
-/// The radius and half the length of a strip, under the node's scale.
-#[inline]
-fn extent_px(nodes: &Nodes, row: Row, light: &Light) -> (f32, f32) {
-    let scale = nodes.transforms.scale(row).abs();
-    let half_strip = if light.strip_samples.is_some() { nodes.size[row].x * scale.x * 0.5 } else { 0.0 };
-    (nodes.looks.radius[row] * scale.max_element(), half_strip)
+/// What can shadow one light.
+struct Surroundings<'a> {
+    lights: &'a Lights,
+    light: &'a Light,
+    /// A node does not shadow the light that it carries.
+    carrier: Option<Row>,
+    mask: u32,
+    area: Aabb,
 }
 
-/// Where an occluder can shadow something in view: between the light and the part of the view that it reaches.
-#[inline]
-fn shadow_area(center: Vec2, radius_px: f32, half_strip_px: f32, visible: &Aabb) -> Aabb {
-    let reach = Aabb::around(center, Vec2::splat(radius_px + half_strip_px));
-    let seen = Aabb { min: reach.min.max(visible.min), max: reach.max.min(visible.max) };
-    seen.union(&Aabb::around(center, Vec2::splat(half_strip_px)))
-}
+impl Surroundings<'_> {
+    /// Visits the listed occluders and the tiles, each tree with its placement and the area in its own space.
+    #[inline]
+    fn trees(&self, mut visit: impl FnMut(&EdgeTree, &Placement, &Aabb)) {
+        let mut visit = |tree: &EdgeTree, placement: &Placement, area: &Aabb| {
+            if tree.bounds().is_some_and(|bounds| bounds.overlaps(area)) {
+                visit(tree, placement, area);
+            }
+        };
+        let sets = std::iter::once(&self.lights.occluders).chain(self.light.occluders.as_deref());
+        for (_, tree) in sets.flat_map(|set| set.trees()).filter(|(mask, _)| mask & self.mask != 0) {
+            visit(tree, &Placement { origin: Vec2::ZERO, scale: Vec2::ONE }, &self.area);
+        }
+        self.lights.tiles.near(&self.area, |map| self.lights.occluder_mask(map) & self.mask != 0, visit);
+    }
 
-/// Smooth noise from 0 to 1: a slow sway with a quicker flutter on top.
-fn flicker(uid: u64, phase: f64) -> f32 {
-    let octave = |phase: f64, salt: u32| {
-        let seed = (uid as u32).wrapping_mul(0x9e37_79b1) ^ salt;
-        let phase = phase.abs() + Rng::new(seed).unit();
-        let knot = |index: u64| Rng::new(seed ^ (index as u32).wrapping_mul(0x85eb_ca6b)).unit();
-        let (index, t) = (phase as u64, phase.fract());
-        knot(index) + (knot(index.wrapping_add(1)) - knot(index)) * t * t * (3.0 - 2.0 * t)
-    };
-    (0.7 * octave(phase, 0) + 0.3 * octave(phase * 2.3, 1)) as f32
+    #[inline]
+    fn sees(&self, caster: &Placed) -> bool {
+        caster.mask & self.mask != 0 && Some(caster.row) != self.carrier
+    }
+
+    fn digest(&self, origin: Vec2, range_px: f32) -> u64 {
+        let mut digest = Digest::default().and_bits([self.area.min, self.area.max, origin]).and_bits(range_px);
+        self.trees(|tree, placement, _| {
+            digest = digest.and(tree.revision).and_bits([placement.origin, placement.scale])
+        });
+        let mut sum = digest.finish();
+        self.lights.frame.casters.near(&self.area, |caster, _| {
+            sum = sum.wrapping_add(if self.sees(caster) { caster.digest } else { 0 });
+        });
+        sum
+    }
+
+    fn add_to(&self, horizon: &mut Horizon) {
+        self.trees(|tree, place, area| tree.near(area, &mut |leaf| horizon.add(leaf, place.origin, place.scale)));
+        self.lights.frame.casters.near(&self.area, |caster, leaves| {
+            leaves.iter().filter(|_| self.sees(caster)).for_each(|leaf| horizon.add_far_side(leaf));
+        });
+    }
 }
 
 impl Lights {
     pub(super) fn prepare(&mut self, jobs: &Jobs, core: &Core, moment: &Moment) {
         // The margin takes in occluders just off screen, whose penumbras reach into it.
-        let visible = moment.view.bounds();
-        let padded = visible.grown(visible.size() * 0.05);
-        let lit_area = self.cull(&core.nodes, moment, &visible, &padded);
-        let frame = &mut self.frame;
-        if frame.stats.shadowed > 0 {
-            self.occluders.trace(&mut frame.tracer);
-            frame.stats.chunks_built = self.tiles.refresh(core, moment, &lit_area, &mut frame.tracer);
+        let padded = moment.view.bounds().grown(moment.view.bounds().size() * 0.05);
+        let mut cull = std::mem::take(&mut self.frame.cull);
+        let (stats, lit_area) = cull.fill(self, &core.nodes, moment, &padded);
+        (self.frame.cull, self.frame.stats) = (cull, stats);
+        if stats.shadowed > 0 {
+            self.refresh_occluders(core, moment, &lit_area);
         }
 
-        let n_shown = frame.shown.len();
-        let work = frame.stats.shadowed + n_shown / PLAIN_PER_SHADOWED;
-        frame.n_batches = work.div_ceil(SHADOWED_PER_BATCH).max(1).min(n_shown);
-        let per_batch = n_shown.div_ceil(frame.n_batches.max(1));
-        // Enough for every light at once, so that none allocates by coming into view.
-        let n_wanted = frame.n_batches.max(self.sources.len().min(2048) / (SHADOWED_PER_BATCH - 2) + 1);
-        if n_shown > 0 && frame.batches.len() < n_wanted {
-            frame.batches.resize_with(n_wanted, || Batch {
-                lamps: Vec::with_capacity(SHADOWED_PER_BATCH * (PLAIN_PER_SHADOWED + 1)),
-                segments: Vec::with_capacity(SHADOWED_PER_BATCH * USUAL_SEGMENTS),
-                horizon: Horizon::default(),
-            });
-        }
-        let mut batches = std::mem::take(&mut frame.batches);
-        let used = &mut batches[..frame.n_batches];
+        let frame = &mut *self.frame;
+        let mut batches = std::mem::replace(&mut frame.previous, std::mem::take(&mut frame.batches));
+        batches.divide(&stats, self.sources.len());
+        let (used, lamps_in_each) = (&mut batches.all[..batches.n_used], batches.lamps_in_each);
+        let mood = Mood::new(self.unlit(), core);
         jobs.for_chunks(used, 1, |index, batch| {
-            let shown = &self.frame.shown[(index * per_batch).min(n_shown)..((index + 1) * per_batch).min(n_shown)];
-            self.fill(&core.nodes, moment, &padded, shown, &mut batch[0]);
+            let shown = self.frame.cull.shown.chunks(lamps_in_each).nth(index).unwrap_or_default();
+            self.fill(&core.nodes, moment, &mood, &padded, shown, &mut batch[0]);
         });
-        let stats = &mut self.frame.stats;
-        for batch in used {
-            if stats.segments + batch.segments.len() > MAX_SEGMENTS_PER_FRAME {
-                stats.degraded += batch.lamps.len();
-                batch.segments.clear();
-            }
-            stats.segments += batch.segments.len();
+        let frame = &mut *self.frame;
+        frame.stats.segments = used.iter().map(|batch| batch.segments.len()).sum();
+        frame.stats.shadows_built = used.iter().map(|batch| batch.n_built).sum();
+        frame.batches = batches;
+        if frame.stats.segments > self.quality.n_segments {
+            frame.shed_shadows(self.quality.n_segments);
         }
-        self.frame.batches = batches;
     }
 
-    /// Lists the lights that show and hands out the atlas rows. Gives the area whose occluders they need.
-    fn cull(&mut self, nodes: &Nodes, moment: &Moment, visible: &Aabb, padded: &Aabb) -> Aabb {
-        let frame = &mut self.frame;
-        frame.shown.clear();
-        frame.shown.reserve(self.sources.len().min(MAX_DRAWN_LIGHTS));
-        let (mut stats, mut lit_area) = (LightStats::default(), Aabb::EMPTY);
-        for (source_index, (row, light)) in (0..).zip(self.sources.iter_mut()) {
-            let center = moment.pos(row);
-            let (radius_px, half_strip_px) = extent_px(nodes, row, light);
-            let is_on = nodes.looks.drawn_alpha(row) * nodes.looks.intensity[row] * radius_px > 0.0;
-            if !(is_on && visible.distance_squared(center) < (radius_px + half_strip_px).powi(2)) {
-                stats.culled += 1;
-                continue;
-            }
-            let n_wanted = light.strip_samples.map_or(1, |n| n.clamp(1, MAX_SAMPLES) as usize);
-            let has_shadows = light.casts_shadows && stats.shadowed + n_wanted <= MAX_SHADOWED_LIGHTS;
-            let is_drawn = frame.shown.len() + n_wanted <= MAX_DRAWN_LIGHTS;
-            stats.degraded += usize::from(has_shadows != light.casts_shadows || !is_drawn);
-            if is_drawn && has_shadows {
-                lit_area = lit_area.union(&shadow_area(center, radius_px, half_strip_px, padded));
-                light.occluders.iter_mut().for_each(|own| own.trace(&mut frame.tracer));
-                for sample in 0..n_wanted {
-                    let row = Some((stats.shadowed + sample) as u16);
-                    frame.shown.push(Shown { source_index, sample: sample as u8, n_samples: n_wanted as u8, row });
-                }
-                stats.shadowed += n_wanted;
-            } else if is_drawn {
-                frame.shown.push(Shown { source_index, sample: 0, n_samples: 1, row: None });
+    fn refresh_occluders(&mut self, core: &Core, moment: &Moment, lit_area: &Aabb) {
+        let Frame { tracer, casters, stats, .. } = &mut *self.frame;
+        self.occluders.trace(tracer);
+        self.sources.iter_mut().flat_map(|(_, light)| &mut light.occluders).for_each(|own| own.trace(tracer));
+        for (_, caster) in self.casters.iter_mut() {
+            if let Caster::Shapes(shapes) = caster {
+                shapes.trace(tracer);
             }
         }
-        frame.stats = LightStats { lights: frame.shown.len(), ..stats };
-        lit_area
+        casters.fill(&self.casters, &self.occluder_masks, &core.nodes, moment, lit_area);
+        stats.casters = casters.len();
+        stats.chunks_built = self.tiles.refresh(core, moment, lit_area, tracer);
     }
 
-    fn fill(&self, nodes: &Nodes, moment: &Moment, visible: &Aabb, shown: &[Shown], batch: &mut Batch) {
-        let Batch { lamps, segments, horizon } = batch;
-        lamps.clear();
-        segments.clear();
-        let glow_in_ambient = self.unlit().lerp(Vec3::ONE, HAZE);
-        for &shown in shown {
-            let index = shown.source_index as usize;
-            let (row, light) = (self.sources.rows()[index], &self.sources.values()[index]);
-            let mut lamp = describe(nodes, moment, row, light, shown, glow_in_ambient);
-            if let Some(atlas_row) = shown.row {
+    fn fill(&self, nodes: &Nodes, moment: &Moment, mood: &Mood, visible: &Aabb, shown: &[Shown], batch: &mut Batch) {
+        batch.lamps.clear();
+        batch.segments.clear();
+        batch.shadows.clear();
+        batch.n_built = 0;
+        for shown in shown {
+            let (row, light) = self.source(shown.source_index);
+            let mut lamp = Lamp::new(nodes, moment, mood, row, light, shown);
+            let shadow = shown.row.map(|atlas_row| {
                 let area = shadow_area(lamp.center, lamp.radius_px, lamp.half_strip.length(), visible);
-                let origin = lamp.center + lamp.source;
-                // A huge light needs its precision only as far as the view goes.
-                let farthest_px = (area.min - origin).abs().max((area.max - origin).abs()).length();
-                lamp.range_px = farthest_px.min(lamp.radius_px + 2.0 * lamp.half_strip.length());
-                horizon.begin(origin, lamp.range_px);
-                for set in std::iter::once(&self.occluders).chain(light.occluders.as_deref()) {
-                    set.tree().near(&area, &mut |leaf| horizon.add(leaf, Vec2::ZERO, Vec2::ONE));
-                }
-                self.tiles.near(&area, |placement, leaf| horizon.add(leaf, placement.origin, placement.scale));
-                if let Some(nearest_px) = horizon.finish(atlas_row, segments) {
-                    // A source that reached through a wall would shine on its far side.
-                    lamp.source_radius_px = lamp.source_radius_px.min(nearest_px * 0.5);
-                    lamp.row = f32::from(atlas_row);
-                }
-            }
+                let (carrier, mask) = (nodes.tree.parent(row), self.occluder_mask(row));
+                let surroundings = Surroundings { lights: self, light, carrier, mask, area };
+                batch.cast_shadow(&mut lamp, atlas_row, shown.was_at, &surroundings)
+            });
             lamp.center -= moment.view.center;
-            lamps.push(lamp);
+            batch.lamps.push(lamp);
+            batch.shadows.push(shadow.unwrap_or_default());
         }
     }
 }
 
-fn cone_cosines(Cone { angle_rad, softness }: Cone) -> [f32; 2] {
-    if angle_rad <= 0.0 || angle_rad >= 2.0 * PI {
-        return [-3.0, -2.0];
-    }
-    let half_rad = angle_rad * 0.5;
-    // Even a hard edge needs a little fade against jaggedness.
-    let fade_rad = if softness > 1.0 { softness.to_radians() } else { half_rad * softness }.max(0.02);
-    [libm::cosf(half_rad), libm::cosf((half_rad - fade_rad).max(0.0)) + 1e-6]
-}
+impl Batch {
+    fn cast_shadow(&mut self, lamp: &mut Lamp, row: u16, was_at: u32, surroundings: &Surroundings) -> Shadow {
+        let (origin, area) = (lamp.center + lamp.source, surroundings.area);
+        // A huge light needs its precision only as far as the view goes.
+        let farthest_px = (area.min - origin).abs().max((area.max - origin).abs()).length();
+        lamp.range_px = farthest_px.min(lamp.radius_px + 2.0 * lamp.half_strip.length());
 
-/// The lamp in world coordinates, with no shadows yet.
-fn describe(nodes: &Nodes, moment: &Moment, row: Row, light: &Light, shown: Shown, glow_in_ambient: Vec3) -> Lamp {
-    let (transforms, looks) = (&nodes.transforms, &nodes.looks);
-    let (radius_px, half_strip_px) = extent_px(nodes, row, light);
-    let facing = moment.rotation(row).apply(Vec2::X * transforms.scale(row).x.signum());
-    let along_strip = f32::from(2 * shown.sample + 1) / f32::from(shown.n_samples) - 1.0;
-
-    let [r, g, b, alpha] = looks.color[row].to_unit();
-    let mut strength = looks.intensity[row] * looks.drawn_alpha(row) * alpha;
-    if light.flicker > 0.0 {
-        let phase = (moment.game_s + f64::from(moment.tick_blend) * TICK_S) * f64::from(light.flicker_per_s);
-        strength *= 1.0 - light.flicker.min(1.0) * flicker(nodes.slots.uid(row), phase);
-    }
-    // The light map holds half floats, which a few hundred of these would not overflow.
-    let strength = strength.min(100.0) / f32::from(shown.n_samples);
-    let (color, glow) = match (looks.blend[row], Vec3::new(r, g, b)) {
-        (Blend::Multiply, color) => ((color - 1.0) * strength, Vec3::ZERO),
-        (_, color) if light.punches => (color * strength, color * strength),
-        (_, color) => (color * strength, color * strength * glow_in_ambient),
-    };
-    Lamp {
-        center: moment.pos(row),
-        half_strip: facing * half_strip_px,
-        source: facing * half_strip_px * along_strip,
-        facing,
-        radius_px,
-        inner: (if light.inner > 1.0 { light.inner / looks.radius[row] } else { light.inner }).clamp(0.0, 0.99),
-        falloff: light.falloff.clamp(0.01, 100.0),
-        // The samples of a strip are as wide as their spacing, so that their shadows run together.
-        source_radius_px: (light.softness * SOURCE_PX_PER_SOFTNESS).max(half_strip_px / f32::from(shown.n_samples)),
-        cone: cone_cosines(light.cone),
-        range_px: radius_px,
-        row: -1.0,
-        color,
-        glow,
+        let (digest, start) = (surroundings.digest(origin, lamp.range_px), self.segments.len() as u32);
+        let nearest_px = match surroundings.lights.frame.previous.find(was_at, digest) {
+            Some((segments, nearest_px)) => {
+                self.segments.extend(segments.iter().map(|&segment| Segment { row, ..segment }));
+                nearest_px
+            }
+            None => {
+                self.n_built += 1;
+                self.horizon.begin(origin, lamp.range_px);
+                surroundings.add_to(&mut self.horizon);
+                self.horizon.finish(row, &mut self.segments)
+            }
+        };
+        if let Some(nearest_px) = nearest_px {
+            // A source that reached through a wall would shine on its far side.
+            lamp.source_radius_px = lamp.source_radius_px.min(nearest_px * 0.5);
+            lamp.row = f32::from(row);
+        }
+        Shadow { digest: Some(digest), segments: start..self.segments.len() as u32, nearest_px }
     }
 }

@@ -88,11 +88,17 @@ impl Horizon {
     /// The leaf's points lie at `shift + point × scale` in the world.
     pub fn add(&mut self, leaf: &Leaf, shift: Vec2, scale: Vec2) {
         let (level, shift) = (self.level, shift - self.origin);
-        dispatch!(level, simd => self.measure(simd, leaf, shift, scale));
+        dispatch!(level, simd => self.measure::<_, true>(simd, leaf, shift, scale));
+    }
+
+    /// Of a leaf in the world, adds only the edges that face away, so that their owner is lit all over.
+    pub fn add_far_side(&mut self, leaf: &Leaf) {
+        let (level, shift) = (self.level, -self.origin);
+        dispatch!(level, simd => self.measure::<_, false>(simd, leaf, shift, Vec2::ONE));
     }
 
     #[inline(always)]
-    fn measure<S: Simd>(&mut self, simd: S, leaf: &Leaf, shift: Vec2, scale: Vec2) {
+    fn measure<S: Simd, const HAS_FACES: bool>(&mut self, simd: S, leaf: &Leaf, shift: Vec2, scale: Vec2) {
         let ax = (f32x8::load_array(simd, leaf.ends[0]) * scale.x + shift.x) * self.per_px;
         let ay = (f32x8::load_array(simd, leaf.ends[1]) * scale.y + shift.y) * self.per_px;
         let bx = (f32x8::load_array(simd, leaf.ends[2]) * scale.x + shift.x) * self.per_px;
@@ -109,6 +115,7 @@ impl Horizon {
         let is_backwards = turn.simd_lt(0.0);
         let mirror = if scale.x * scale.y < 0.0 { u8::MAX } else { 0 };
         let facing = (is_backwards.to_bitmask() as u8 ^ mirror) & !leaf.thin;
+        let in_range = if HAS_FACES { in_range } else { in_range & !facing };
         let (ax, bx) = (is_backwards.select(bx, ax), is_backwards.select(ax, bx));
         let (ay, by) = (is_backwards.select(by, ay), is_backwards.select(ay, by));
 

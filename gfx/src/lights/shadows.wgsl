@@ -23,13 +23,13 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) ends: vec4f, @location
     }
     let corner = 1u << (index % 6u);
     let x = select(across.x, across.y, (corner & 0x32u) != 0u);
-    let y = (f32(row_and_soak.x) + f32((corner & 0x2cu) != 0u)) / globals.n_rows;
+    let y = (f32(row_and_soak.x) + f32((corner & 0x2cu) != 0u)) / lighting.n_rows;
     return Span(vec4f(x * 2.0 - 1.0, 1.0 - y * 2.0, 0.0, 1.0), ends, f32(row_and_soak.y) / 65535.0);
 }
 
 @fragment
 fn fragment(span: Span) -> @location(0) vec4f {
-    let angle = (span.position.x / N_ANGLES - 0.5) * TAU;
+    let angle = (span.position.x / lighting.n_rays - 0.5) * TAU;
     let ray = vec2f(cos(angle), sin(angle));
     let a = span.ends.xy;
     let b = span.ends.zw;

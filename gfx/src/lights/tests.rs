@@ -9,7 +9,7 @@ use super::edge_tree::{EDGES_PER_LEAF, Edge, EdgeTree};
 use super::horizon::{Horizon, Segment};
 use super::*;
 use crate::Backend;
-use crate::testing::{Picture, Scene};
+use crate::testing::{Picture, Scene, World};
 
 const BLOCK: Cell = Cell(Cell::SOLID | 1);
 /// The triangle (0, 16) (16, 8) (16, 16).
@@ -35,7 +35,7 @@ fn shadowed() -> Light {
 }
 
 fn block(x: f32, y: f32, w: f32, h: f32) -> Occluder {
-    Occluder::Box(Aabb { min: Vec2::new(x, y), max: Vec2::new(x + w, y + h) })
+    Shape::Box(Aabb { min: Vec2::new(x, y), max: Vec2::new(x + w, y + h) }).into()
 }
 
 /// Cell (0, 0) lies at the world's origin.
@@ -65,10 +65,17 @@ fn tile_edges(scene: &mut Scene) -> Vec<[[f32; 2]; 2]> {
     scene.draw().unwrap();
     let mut found = Vec::new();
     let everywhere = Aabb::around(Vec2::ZERO, Vec2::splat(1e4));
-    scene.world.stage.lights.tiles.near(&everywhere, |_, leaf| {
-        let edges = (0..EDGES_PER_LEAF).map(|lane| [[0, 1], [2, 3]].map(|end| end.map(|at| leaf.ends[at][lane])));
-        found.extend(edges.filter(|[from, to]| from != to));
-    });
+    scene.world.stage.lights.tiles.near(
+        &everywhere,
+        |_| true,
+        |tree, _, _| {
+            for leaf in tree.leaves() {
+                let edges =
+                    (0..EDGES_PER_LEAF).map(|lane| [[0, 1], [2, 3]].map(|end| end.map(|at| leaf.ends[at][lane])));
+                found.extend(edges.filter(|[from, to]| from != to));
+            }
+        },
+    );
     found
 }
 
@@ -133,7 +140,7 @@ fn a_box_is_lit_on_its_face_and_casts_a_shadow_that_softens() {
 #[test]
 fn no_light_leaves_a_closed_room() {
     let corners = [[50.0, 50.0], [150.0, 53.0], [147.0, 150.0], [50.0, 150.0], [50.0, 50.0]].map(Vec2::from);
-    let lines: Vec<_> = corners.windows(2).map(|ends| Occluder::Line(ends[0], ends[1])).collect();
+    let lines: Vec<_> = corners.windows(2).map(|ends| Shape::Line(ends[0], ends[1]).into()).collect();
     // These touch only at their corners.
     let plates = [
         block(50.0, 48.0, 100.0, 2.0),
@@ -278,15 +285,59 @@ fn extreme_values_neither_panic_nor_hang() {
     let mut value = || [0.0, -1.0, 1e-30, 1e9, -1e9, 50.0][rng.below(6)];
     for _ in 0..100 {
         let [a, b, c, d] = [(); 4].map(|()| value());
-        let shapes = [Occluder::Line(Vec2::new(a, b), Vec2::new(c, d)), block(a, b, c.abs(), d.abs())];
+        let shapes = [Shape::Line(Vec2::new(a, b), Vec2::new(c, d)).into(), block(a, b, c.abs(), d.abs())];
         scene.world.stage.lights.occluders.add(&shapes).unwrap();
         let strip_samples = Some(value() as u32);
-        let light = Light { falloff: a, inner: b, flicker: c, flicker_per_s: d, strip_samples, ..shadowed() };
+        let light = Light { falloff: Some(a), inner: b, flicker: c, flicker_per_s: d, strip_samples, ..shadowed() };
         let row = add_light(&mut scene, [value(), value()], value().abs(), light);
-        for node in [row, map] {
+        let caster = scene.spawn(Figure::Circle, [value(), value()], [value(), value()], Color::WHITE);
+        scene.world.stage.lights.casters.insert(caster, Caster::Figure);
+        for node in [row, map, caster] {
             scene.world.core.nodes.set(node, Property::ScaleX, value().into(), Motion::Teleport);
         }
         scene.draw().unwrap();
     }
     assert!(scene.world.stage.lights.n_drawn() > 10);
+}
+
+/// A restore drops every cache, so it gives the shadows as they are when worked out anew.
+#[test]
+fn kept_shadows_are_those_that_would_be_worked_out() {
+    let (mut scene, mut rng) = (Scene::on(Backend::None, 600, 600), Rng::new(9));
+    let map = add_map(&mut scene, [40, 40], |x, y| if (x * 7 + y * 3) % 23 == 0 { BLOCK } else { Cell::EMPTY });
+    let place = |rng: &mut Rng| [(); 2].map(|()| rng.range(0.0, 600.0) as f32);
+    let mut rows = Vec::new();
+    for _ in 0..40 {
+        rows.push(add_light(&mut scene, place(&mut rng), 70.0, shadowed()));
+        let caster = scene.spawn(Figure::Box, place(&mut rng), [14.0, 20.0], Color::WHITE);
+        scene.world.stage.lights.casters.insert(caster, Caster::Figure);
+        rows.push(caster);
+    }
+    let segments = |scene: &mut Scene| {
+        scene.draw().unwrap();
+        let batches = scene.world.stage.lights.frame.batches().iter();
+        let mut all: Vec<[u32; 5]> = batches.flat_map(|batch| &batch.segments).map(|&it| bytemuck::cast(it)).collect();
+        all.sort_unstable();
+        all
+    };
+    let mut n_kept = 0;
+    for round in 0..120 {
+        let (row, [x, y], World { core, stage, .. }) = (rows[rng.below(rows.len())], place(&mut rng), &mut scene.world);
+        match round % 8 {
+            0 => core.nodes.set_pos(row, Vec2::new(x, y), Motion::Teleport),
+            1 => core.nodes.set(row, Property::Angle, x.into(), Motion::Teleport),
+            2 => core.nodes.set(row, Property::Alpha, rng.below(2) as f64, Motion::Teleport),
+            3 => stage.lights.occluder_masks.insert(row, rng.below(4) as u32),
+            4 => stage.lights.occluders.replace(&[block(x, y, 30.0, 9.0)]).unwrap(),
+            5 => core.tilemaps.get_mut(map).unwrap().layers[0].set(IVec2::new(x as i32, y as i32) / 16, SLOPE),
+            6 => stage.lights.quality.n_segments = [200, MAX_SEGMENTS_PER_FRAME][rng.below(2)],
+            _ => core.camera.set_center(Vec2::new(x, y) * 0.2 + 240.0, Motion::Teleport),
+        }
+        let (kept, stats) = (segments(&mut scene), scene.world.stage.lights.stats());
+        n_kept += stats.shadowed - stats.shadows_built;
+        let lights = &mut scene.world.stage.lights;
+        *lights = postcard::from_bytes(&postcard::to_stdvec(lights).unwrap()).unwrap();
+        assert!(kept == segments(&mut scene), "round {round}");
+    }
+    assert!(n_kept > 1500, "{n_kept}");
 }

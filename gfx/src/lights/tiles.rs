@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 use sente_kernel::tiles::{CHUNK_SIDE, Cell, Placement, Revision, TileKind, TileLayer, TileMap};
 use sente_kernel::{Aabb, Core, Pose, Row, Store};
 
-use super::edge_tree::{EdgeTree, Leaf};
+use super::edge_tree::EdgeTree;
 use super::outline::Tracer;
 use crate::moment::Moment;
 
@@ -96,14 +96,16 @@ impl TileOutlines {
         n_built
     }
 
-    /// Visits the edges near `area`, which must lie in the refreshed one, with the placement of their layer.
-    pub fn near(&self, area: &Aabb, mut visit: impl FnMut(&Placement, &Leaf)) {
-        for outlines in self.maps.values() {
+    /// Visits the chunks near `area`, which must lie in the refreshed one, of the maps that count. With each comes the
+    /// placement of its layer, and the area in that layer's pixels.
+    #[inline]
+    pub fn near(&self, area: &Aabb, counts: impl Fn(Row) -> bool, mut visit: impl FnMut(&EdgeTree, &Placement, &Aabb)) {
+        for (_, outlines) in self.maps.iter().filter(|&(row, _)| counts(row)) {
             for window in &outlines.layers {
                 let Some(placement) = &window.placement else { continue };
                 let area = window.to_layer(area);
                 for chunk in cells_between(window.chunks_in(&area, outlines.overhang_px)) {
-                    window.slots[window.index_of(chunk)].tree.near(&area, &mut |leaf| visit(placement, leaf));
+                    visit(&window.slots[window.index_of(chunk)].tree, placement, &area);
                 }
             }
         }

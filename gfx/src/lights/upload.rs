@@ -4,8 +4,9 @@ use sente_jobs::Jobs;
 use wgpu::WriteOnly;
 
 use super::Lights;
-use super::frame::{Batch, Lamp};
+use super::frame::Batch;
 use super::horizon::Segment;
+use super::lamp::Lamp;
 
 /// Copying fewer is over before another worker could start.
 const BYTES_PER_COPY: usize = 256 << 10;

@@ -1,13 +1,15 @@
 //! `<light>`, `<lightarea>` and `$.gfx.light`. A light's options are mirrored in `node.attrs`, where script reads them.
 
+mod materials;
 mod occluders;
+mod quality;
 
-use sente_gfx::lights::{Ambient, Cone, Light, MAX_DRAWN_LIGHTS, MAX_SAMPLES, MAX_SHADOWED_LIGHTS};
+use sente_gfx::lights::{Ambient, Cone, Light, MAX_SAMPLES};
 use sente_kernel::nodes::Figure;
 use sente_kernel::{Color, Row, Vec2, error};
 
 use crate::bridge::{Atom, Call, Result, Value, atom};
-use crate::host::{Api, Host, Moment, Tag, coordinate_or, describe, number_or};
+use crate::host::{Api, Host, Tag, coordinate, coordinate_or, describe, number, number_or};
 
 const KEYS: &[&str] = &[
     "falloff",
@@ -19,17 +21,20 @@ const KEYS: &[&str] = &[
     "flicker",
     "flickerSpeed",
     "punch",
-    "occluders",
     "samples",
+    "lightLayer",
+    "elevation",
+    "priority",
 ];
 /// Each method, the options that its arguments set, and what a call with none sets instead of reading.
-const METHODS: [(&str, &[&str], Option<bool>); 6] = [
+const METHODS: [(&str, &[&str], Option<bool>); 7] = [
     ("shadows", &["shadows"], Some(true)),
     ("punch", &["punch"], Some(true)),
     ("shadowSoft", &["shadowSoft"], None),
     ("cone", &["cone", "coneSoft"], None),
     ("flicker", &["flicker", "flickerSpeed"], None),
-    ("occluders", &["occluders"], None),
+    ("lightLayer", &["lightLayer"], None),
+    ("elevation", &["elevation"], None),
 ];
 const DEFAULT_SAMPLES: u32 = 3;
 
@@ -53,10 +58,37 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     });
     let wrapper = api.namespace("fn")?;
     (0..).zip(METHODS).try_for_each(|(index, (name, ..))| api.add_with_data(&wrapper, name, method, index))?;
-    api.functions("gfx.light", &[("ambient", ambient), ("stats", stats)])?;
+    api.functions("gfx.light", &[("ambient", ambient)])?;
     api.functions("gfx.light.ambient", &[("off", ambient_off)])?;
-    api.at(Moment::FrameStart, report_limits);
+    quality::install(api)?;
+    materials::install(api)?;
     occluders::install(api)
+}
+
+/// Null gives them all. Negative numbers count as JavaScript's `~` makes them.
+fn bits(value: &Value, what: &str) -> Result<u32> {
+    if value.is_nullish() {
+        return Ok(u32::MAX);
+    }
+    match number(value, what)? {
+        bits if bits.fract() == 0.0 && (f64::from(i32::MIN)..=f64::from(u32::MAX)).contains(&bits) => {
+            Ok(bits as i64 as u32)
+        }
+        _ => Err(error!(BadNumber, "{what} must be a whole number of 32 bits, not {}", describe(value)).into()),
+    }
+}
+
+/// Reads the first node with no argument, and writes every node with one.
+fn attribute_method(
+    host: &mut Host,
+    call: &Call,
+    get: fn(&mut Host, Row) -> Result,
+    set: fn(&mut Host, Row, &Value) -> Result<()>,
+) -> Result {
+    match call.args {
+        [] => host.first(call)?.map_or(Ok(0.into()), |row| get(host, row)),
+        [value, ..] => host.write_each(call, |host, row| set(host, row, value)),
+    }
 }
 
 fn create(host: &mut Host, row: Row, options: &Value, radius_px: f32, strip_samples: Option<u32>) -> Result<()> {
@@ -76,32 +108,30 @@ fn light_of(host: &mut Host, row: Row) -> Result<&mut Light> {
 
 /// Null and undefined restore the default.
 fn set_option(host: &mut Host, row: Row, name: &str, value: &Value) -> Result<()> {
-    if name == "occluders" {
-        let own = occluders::own_set(host, value)?;
-        light_of(host, row)?.occluders = own;
-    } else {
-        let (light, default) = (light_of(host, row)?, Light::default());
-        let amount = |default: f32| match value.as_bool() {
-            Some(false) => Ok(0.0),
-            _ => coordinate_or(value, name, default),
-        };
-        match name {
-            "shadows" => light.casts_shadows = value.is_truthy(),
-            "punch" => light.punches = value.is_truthy(),
-            "falloff" => light.falloff = amount(default.falloff)?,
-            "inner" => light.inner = amount(default.inner)?,
-            "shadowSoft" => light.softness = amount(default.softness)?.clamp(1.0, 8.0),
-            "cone" => light.cone.angle_rad = amount(0.0)?.to_radians(),
-            "coneSoft" => light.cone.softness = amount(Cone::default().softness)?,
-            "flicker" => light.flicker = amount(default.flicker)?,
-            "flickerSpeed" => light.flicker_per_s = amount(default.flicker_per_s)?,
-            _ => {
-                let count = amount(DEFAULT_SAMPLES as f32)?;
-                if !(1.0..=MAX_SAMPLES as f32).contains(&count) {
-                    return Err(error!(Limit, "samples must be from 1 to {MAX_SAMPLES}, not {count}").into());
-                }
-                light.strip_samples = light.strip_samples.map(|_| count as u32);
+    let (light, default) = (light_of(host, row)?, Light::default());
+    let amount = |default: f32| match value.as_bool() {
+        Some(false) => Ok(0.0),
+        _ => coordinate_or(value, name, default),
+    };
+    match name {
+        "shadows" => light.casts_shadows = value.is_truthy(),
+        "punch" => light.punches = value.is_truthy(),
+        "falloff" => light.falloff = (!value.is_nullish()).then(|| amount(0.0)).transpose()?,
+        "lightLayer" => light.layers = bits(value, name)?,
+        "elevation" => light.elevation_px = (!value.is_nullish()).then(|| coordinate(value, name)).transpose()?,
+        "priority" => light.priority = amount(0.0)? as i32,
+        "inner" => light.inner = amount(default.inner)?,
+        "shadowSoft" => light.softness = amount(default.softness)?.clamp(1.0, 8.0),
+        "cone" => light.cone.angle_rad = amount(0.0)?.to_radians(),
+        "coneSoft" => light.cone.softness = amount(Cone::default().softness)?,
+        "flicker" => light.flicker = amount(default.flicker)?,
+        "flickerSpeed" => light.flicker_per_s = amount(default.flicker_per_s)?,
+        _ => {
+            let count = amount(DEFAULT_SAMPLES as f32)?;
+            if !(1.0..=MAX_SAMPLES as f32).contains(&count) {
+                return Err(error!(Limit, "samples must be from 1 to {MAX_SAMPLES}, not {count}").into());
             }
+            light.strip_samples = light.strip_samples.map(|_| count as u32);
         }
     }
     let attrs = host.attrs(row)?;
@@ -118,7 +148,8 @@ fn method(host: &mut Host, call: &Call) -> Result {
             match name {
                 "shadowSoft" => Ok(light.softness.into()),
                 "flicker" => Ok(light.flicker.into()),
-                "occluders" => Ok(light.occluders.as_ref().map_or(0, |own| own.n_segments()).into()),
+                "lightLayer" => Ok(light.layers.into()),
+                "elevation" => Ok(light.elevation_px.map_or(Value::NULL, Value::from)),
                 _ => {
                     let attrs = host.attrs(row)?;
                     Ok(host.get(&attrs, Atom::new(name))?.as_f64().unwrap_or(0.0).into())
@@ -155,28 +186,4 @@ fn ambient(host: &mut Host, call: &Call) -> Result {
 fn ambient_off(host: &mut Host, _: &Call) -> Result {
     host.world.stage.lights.ambient = None;
     Ok(Value::UNDEFINED)
-}
-
-fn stats(host: &mut Host, _: &Call) -> Result {
-    let lights = &host.world.stage.lights;
-    let (stats, n_occluders) = (lights.stats(), lights.occluders.n_segments());
-    Value::object([
-        (atom!("lights"), stats.lights.into()),
-        (atom!("culled"), stats.culled.into()),
-        (atom!("shadowed"), stats.shadowed.into()),
-        (atom!("degraded"), stats.degraded.into()),
-        (atom!("segments"), stats.segments.into()),
-        (atom!("occluders"), n_occluders.into()),
-        (atom!("chunksBuilt"), stats.chunks_built.into()),
-    ])
-}
-
-fn report_limits(host: &mut Host) -> Result<()> {
-    if host.world.stage.lights.stats().degraded > 0 {
-        host.warn(error!(
-            Limit,
-            "too many lights or shadow edges in view: at most {MAX_DRAWN_LIGHTS} lights are drawn, {MAX_SHADOWED_LIGHTS} with shadows"
-        ));
-    }
-    Ok(())
 }

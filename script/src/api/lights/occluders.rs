@@ -1,14 +1,21 @@
-//! What casts shadows: the shared set, a light's own set, and tile maps.
+//! What casts shadows: the shared set, a light's own set, nodes, and tile maps.
 
-use sente_gfx::lights::{MAX_SEGMENTS, Occluder, Occluders};
+use sente_gfx::lights::{Caster, MAX_SEGMENTS, Occluder, Occluders, Shape};
 use sente_kernel::limits::MAX_MAP_CELLS;
-use sente_kernel::{Aabb, UVec2, Vec2, error};
+use sente_kernel::{Aabb, Row, UVec2, Vec2, error};
 
+use super::{attribute_method, bits};
 use crate::bridge::{Call, Result, Value, atom};
-use crate::host::{Api, Host, coordinate, coordinate_or, describe, number};
+use crate::host::{Api, Attribute, Host, coordinate, coordinate_or, describe, number};
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
-    api.methods(&[("tileOccluders", tile_occluders)])?;
+    api.methods(&[
+        ("tileOccluders", tile_occluders),
+        ("occluders", |host, call| attribute_method(host, call, count_own, set_own)),
+        ("occluderMask", |host, call| attribute_method(host, call, mask, set_mask)),
+    ])?;
+    api.attribute("occluders", Attribute { get: None, set: set_own });
+    api.attribute("occluderMask", Attribute { get: Some(mask), set: set_mask });
     api.functions(
         "gfx.light",
         &[
@@ -43,10 +50,40 @@ fn edit(host: &mut Host, call: &Call, change: Edit) -> Result {
     apply(host, &shapes, change)
 }
 
-pub(super) fn own_set(host: &mut Host, list: &Value) -> Result<Option<Box<Occluders>>> {
-    let (shapes, mut set) = (shapes(host, list)?, Occluders::default());
-    set.replace(&shapes)?;
-    Ok((!shapes.is_empty()).then(|| Box::new(set)))
+fn count_own(host: &mut Host, row: Row) -> Result {
+    let lights = &host.world.stage.lights;
+    let n_segments = match (lights.sources.get(row), lights.casters.get(row)) {
+        (Some(light), _) => light.occluders.as_ref().map_or(0, |own| own.n_segments()),
+        (None, caster) => caster.map_or(0, |caster| caster.n_segments(host.world.core.nodes.looks.figure[row])),
+    };
+    Ok(n_segments.into())
+}
+
+/// A light's own lie in the world and shadow it alone. Any other node's move with it, and shadow every light.
+fn set_own(host: &mut Host, row: Row, value: &Value) -> Result<()> {
+    let is_figure = value.as_bool() == Some(true) && !host.world.stage.lights.sources.contains(row);
+    let mut set = Occluders::default();
+    if !is_figure && value.as_bool() != Some(false) {
+        set.replace(&shapes(host, value)?)?;
+    }
+    let (lights, set) = (&mut host.world.stage.lights, Some(set).filter(|set| set.n_segments() > 0));
+    match (lights.sources.get_mut(row), set) {
+        (Some(light), set) => light.occluders = set.map(Box::new),
+        (None, Some(set)) => lights.casters.insert(row, Caster::Shapes(set)),
+        (None, None) if is_figure => lights.casters.insert(row, Caster::Figure),
+        (None, None) => _ = lights.casters.remove(row),
+    }
+    let attrs = host.attrs(row)?;
+    host.set_by(&attrs, Value::string("occluders")?, value.clone())
+}
+
+fn mask(host: &mut Host, row: Row) -> Result {
+    Ok(host.world.stage.lights.occluder_mask(row).into())
+}
+
+fn set_mask(host: &mut Host, row: Row, value: &Value) -> Result<()> {
+    host.world.stage.lights.occluder_masks.insert(row, bits(value, "occluderMask")?);
+    Ok(())
 }
 
 fn too_many() -> crate::bridge::Throw {
@@ -62,20 +99,48 @@ fn shapes(host: &mut Host, list: &Value) -> Result<Vec<Occluder>> {
     if len > MAX_SEGMENTS {
         return Err(too_many());
     }
-    (0..len).map(|index| host.get_by(list, index.into()).and_then(|item| shape(host, &item))).collect()
+    let mut n_segments = 0;
+    let read = |index: usize| {
+        let item = host.get_by(list, index.into())?;
+        let (shape, mask) = (shape(host, &item)?, bits(&host.get(&item, atom!("mask"))?, "an occluder's mask")?);
+        n_segments += shape.n_segments();
+        if n_segments > MAX_SEGMENTS { Err(too_many()) } else { Ok(Occluder { shape, mask }) }
+    };
+    (0..len).map(read).collect()
 }
 
-fn shape(host: &mut Host, item: &Value) -> Result<Occluder> {
+/// Two points make a line.
+fn polygon(host: &mut Host, points: &Value) -> Result<Shape> {
+    let len = host.len_of(points)?;
+    let mut point = |index: usize| host.get_by(points, index.into()).and_then(|point| host.point(&point));
+    match len {
+        0 | 1 => Err(error!(BadShape, "an occluder needs two points or more").into()),
+        2 => Ok(Shape::Line(point(0)?, point(1)?)),
+        3..=MAX_SEGMENTS => (0..len).map(point).collect::<Result<_>>().map(Shape::Polygon),
+        _ => Err(too_many()),
+    }
+}
+
+fn shape(host: &mut Host, item: &Value) -> Result<Shape> {
     if item.is_array() {
         let mut at = |index: usize, what| coordinate(&host.get_by(item, index.into())?, what);
-        return Ok(Occluder::Line(Vec2::new(at(0, "x1")?, at(1, "y1")?), Vec2::new(at(2, "x2")?, at(3, "y2")?)));
+        return Ok(Shape::Line(Vec2::new(at(0, "x1")?, at(1, "y1")?), Vec2::new(at(2, "x2")?, at(3, "y2")?)));
     }
     if !item.is_object() {
-        let shapes = "{x, y, w, h}, {cx, cy, w, h} or [x1, y1, x2, y2]";
+        let shapes = "{x, y, w, h}, {cx, cy, w, h}, {cx, cy, r}, {points} or [x1, y1, x2, y2]";
         return Err(error!(BadShape, "an occluder is {shapes}, not {}", describe(item)).into());
     }
+    let points = host.get(item, atom!("points"))?;
+    if !points.is_nullish() {
+        return polygon(host, &points);
+    }
+    let is_round = !host.get(item, atom!("r"))?.is_undefined();
     let is_centered = !host.get(item, atom!("cx"))?.is_undefined();
     let mut field = |key, what| coordinate(&host.get(item, key)?, what);
+    if is_round {
+        let center = Vec2::new(field(atom!("cx"), "a circle's cx")?, field(atom!("cy"), "a circle's cy")?);
+        return Ok(Shape::Circle { center, radius: field(atom!("r"), "a circle's r")? });
+    }
     let size = Vec2::new(field(atom!("w"), "an occluder's w")?, field(atom!("h"), "an occluder's h")?);
     let corner = match is_centered {
         true => {
@@ -83,7 +148,7 @@ fn shape(host: &mut Host, item: &Value) -> Result<Occluder> {
         }
         false => Vec2::new(field(atom!("x"), "an occluder's x")?, field(atom!("y"), "an occluder's y")?),
     };
-    Ok(Occluder::Box(Aabb::spanning(corner, corner + size)))
+    Ok(Shape::Box(Aabb::spanning(corner, corner + size)))
 }
 
 /// `(cols, rows, isSolid, {cell, x, y})` replaces the shared set with a box for each run of solid cells in a row.
@@ -106,7 +171,7 @@ fn tiles(host: &mut Host, call: &Call) -> Result {
             if x < size.x && host.call(&call[2], &Value::UNDEFINED, &[x.into(), y.into()])?.is_truthy() {
                 run_start.get_or_insert(x);
             } else if let Some(start) = run_start.take() {
-                boxes.push(Occluder::Box(Aabb::spanning(corner(start, y), corner(x, y + 1))));
+                boxes.push(Shape::Box(Aabb::spanning(corner(start, y), corner(x, y + 1))).into());
             }
             if boxes.len() > MAX_SEGMENTS / 4 {
                 return Err(too_many());
