@@ -1,11 +1,14 @@
-//! The rules of action games, as jobs over physics: the character controller, behaviours and hits. Knows nothing of
-//! script.
+//! The rules of action games, as jobs over physics: the character controller, behaviours, navigation and hits.
+//! Knows nothing of script.
 
 pub mod behaviours;
 pub mod controller;
 mod events;
 pub mod hits;
+pub mod navigation;
+pub mod reach;
 mod steering_jobs;
+pub mod terrain;
 
 use sente_kernel::Row;
 use sente_kernel::clock::{ticks_from_ms, whole_ticks};
@@ -22,6 +25,7 @@ pub struct Action {
     pub controllers: Controllers,
     pub flights: Flights,
     pub lifetimes: Lifetimes,
+    pub navigation: navigation::Navigation,
     /// What controllers and behaviours did on the last tick.
     #[serde(skip)]
     pub notices: Vec<Event>,
@@ -33,6 +37,7 @@ impl Action {
         self.controllers.remove_node(row);
         self.flights.remove_node(row);
         self.lifetimes.set(row, None);
+        self.navigation.navigators.remove(row);
     }
 }
 

@@ -20,6 +20,13 @@ pub fn add_steering_jobs<W: Has<Core> + Has<Physics> + Has<Action> + 'static>(gr
         flights.steer(colliders, nodes, events, jobs);
         lifetimes.step(nodes, events);
     });
+    job!(*graph, "navigation", |jobs,
+                                navigation: &mut Action.navigation,
+                                controllers: &mut Action.controllers,
+                                nodes: &Core.nodes,
+                                clock: &Core.clock| {
+        navigation.step(controllers, nodes, clock.tick(), jobs);
+    });
     job!(*graph, "controls", |jobs,
                               events: &mut Action.notices,
                               controllers: &mut Action.controllers,

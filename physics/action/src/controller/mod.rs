@@ -29,7 +29,7 @@ use crate::behaviours::{Chase, Patrol, Walker};
 use crate::{Event, Notice};
 
 pub(crate) const DT_S: f32 = TICK_S as f32;
-const DEFAULT_SPEED_PX_S: f32 = 150.0;
+pub const DEFAULT_SPEED_PX_S: f32 = 150.0;
 const CONTROLLERS_PER_CHUNK: usize = 1024;
 
 /// What a controller has decided on this tick.
@@ -48,6 +48,8 @@ pub struct Controller {
     pub tuning: Tuning,
     /// Set by script, in units of the node's speed. It overrides behaviours and input.
     pub steer: Option<Vec2>,
+    /// Set by navigation. It overrides the behaviours below.
+    pub guide_px_s: Option<Vec2>,
     pub patrol: Option<Patrol>,
     pub chase: Option<Box<Chase>>,
     /// For tunings that name no jump speed.
@@ -152,8 +154,9 @@ impl Controllers {
 
     /// Call after taking away something that drove a node. With nothing left, the node stops and is a plain body again.
     pub fn drop_if_unused(&mut self, colliders: &mut Colliders, nodes: &mut Nodes, row: Row) {
-        let is_unused =
-            |it: &Controller| !it.is_explicit && it.steer.is_none() && it.patrol.is_none() && it.chase.is_none();
+        let is_unused = |it: &Controller| {
+            !it.is_explicit && it.steer.or(it.guide_px_s).is_none() && it.patrol.is_none() && it.chase.is_none()
+        };
         if let Some(controller) = self.table.get_mut(row).filter(|controller| is_unused(controller)) {
             let body = colliders.edit(nodes, row);
             body.is_controlled = false;
@@ -243,7 +246,7 @@ impl Controller {
         body.is_none_or(|body| match self.tuning.mode {
             Mode::TopDown => true,
             Mode::Platform => false,
-            Mode::Auto => self.buttons.is_none() && floats(body),
+            Mode::Auto => self.guide_px_s.is_some() || (self.buttons.is_none() && floats(body)),
         })
     }
 
@@ -294,6 +297,8 @@ impl Controller {
         let (wish_px_s, flips) = if let Some(steer) = self.steer {
             buttons.wants_down = steer.y > 0.5;
             (steer * speed_px_s, self.tuning.flips)
+        } else if let Some(guide_px_s) = self.guide_px_s {
+            (guide_px_s, self.tuning.flips)
         } else if let Some(chase) = &mut self.chase
             && let Some(wish_px_s) = chase.wish(&walker, &mut buttons, chase_notice)
         {
