@@ -51,6 +51,7 @@ impl Schedule {
             camera.step(nodes, clock);
         });
         sente_animation::add_beat_jobs(&mut beat);
+        sente_gfx::fx::add_beat_jobs(&mut beat);
         job!(beat, "activation", |_jobs, activation: &mut Core.activation, nodes: &Core.nodes, camera: &Core.camera| {
             activation.step(nodes, camera);
         });

@@ -5,6 +5,7 @@
 mod accents;
 mod batching;
 mod fit;
+pub mod fx;
 mod gpu;
 mod instance;
 pub mod lights;

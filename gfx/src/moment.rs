@@ -17,13 +17,27 @@ pub(crate) struct Moment<'a> {
     pub tick_blend: f32,
     pub beat_s: f64,
     pub game_s: f64,
+    /// The shares of each flash and shake that the player has left on.
+    flash_share: f32,
+    shake_share: f32,
 }
 
 impl<'a> Moment<'a> {
     pub fn new(core: &'a Core, accents: &'a Accents, settings: &'a Settings) -> Self {
         let Core { nodes: Nodes { transforms, looks, .. }, clock, .. } = core;
         let (tick_blend, beat_s, game_s) = (clock.tick_blend(), clock.beat_s(), clock.game_s());
-        Self { transforms, looks, accents, settings, view: settings.view(core), tick_blend, beat_s, game_s }
+        Self {
+            transforms,
+            looks,
+            accents,
+            settings,
+            view: settings.view(core),
+            tick_blend,
+            beat_s,
+            game_s,
+            flash_share: 1.0 - core.camera.flash_damping,
+            shake_share: 1.0 - core.camera.shake_damping,
+        }
     }
 
     #[inline]
@@ -44,7 +58,9 @@ impl<'a> Moment<'a> {
 
     #[inline]
     pub fn accented(&self, row: Row) -> Accented {
-        self.accents.at(row, self.beat_s, self.looks.blend[row], self.settings.default_blend)
+        let full = self.accents.at(row, self.beat_s, self.looks.blend[row], self.settings.default_blend);
+        let flash = full.flash.map(|flash| flash.faded(self.flash_share));
+        Accented { offset_px: full.offset_px * self.shake_share, flash, ..full }
     }
 }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::batching::{Batches, Counts, Draw, DrawList, Sources};
 use crate::fit::Fit;
+use crate::fx::{self, Effects};
 use crate::lights::{self, Lights};
 use crate::moment::Moment;
 use crate::particles::{self, Particles};
@@ -26,6 +27,7 @@ pub struct Stage {
     pub texts: Texts,
     pub lights: Lights,
     pub particles: Particles,
+    pub fx: Effects,
     pub veil: Veil,
     /// The game's files and script define them.
     #[serde(skip)]
@@ -111,7 +113,7 @@ impl Stage {
 }
 
 pub fn add_tick_jobs<W: Has<Core> + Has<Stage> + 'static>(graph: &mut Graph<W>) {
-    particles::add_tick_jobs(graph);
+    fx::add_tick_jobs(graph);
 }
 
 /// The transforms must be settled when these run.
@@ -140,6 +142,7 @@ pub fn add_frame_jobs<W: Has<Core> + Has<Stage> + Has<Assets> + 'static>(graph: 
     });
     lights::add_frame_jobs(graph);
     particles::add_frame_jobs(graph);
+    fx::add_frame_jobs(graph);
     job!(graph, "batching", |jobs,
                              batches: &mut Stage.batches,
                              accents: &Stage.accents,

@@ -88,6 +88,17 @@ impl Scene {
         self.renderer.faults.pop().map_or(Ok(drawn), |(_, fault)| Err(fault))
     }
 
+    /// Those of the last frame, in drawing order.
+    pub fn quads(&self) -> Vec<crate::Instance> {
+        let (stage, mut quads) = (&self.world.stage, Vec::new());
+        stage
+            .draw_list
+            .pieces
+            .iter()
+            .for_each(|piece| stage.sources().read(piece, |some| quads.extend_from_slice(some)));
+        quads
+    }
+
     /// Draws a frame.
     pub fn picture(&mut self) -> Picture {
         self.draw().unwrap();

@@ -1,10 +1,10 @@
 // Hit feedback: `$.hits.define` and `play`. It shows a hit, and never deals one.
 
 import { extend, failure, finite, internal } from './internal.js';
+import { sharedEmitter } from './particles.js';
 
 const NUMBERS = ['flashMs', 'shake', 'camera', 'hitStop', 'sparks'];
 const KEYS = [...NUMBERS, 'preset', 'flash', 'particles', 'kill'];
-const MAX_EMITTERS = 64;
 
 /** @type {ParticleOptions} */
 const SPARKS = {
@@ -14,7 +14,8 @@ const SPARKS = {
   speed: [120, 420],
   spread: 80,
   damping: 5,
-  size: [5, 10],
+  size: [4, 8],
+  stretch: 45,
   end_size: 0,
   color: '#ffffff',
   end_color: '#ffb347',
@@ -28,9 +29,6 @@ const presets = new Map([
   ['block', { hitStop: 50, sparks: 10, particles: { end_color: '#6fd3ff', spread: 140 } }],
   ['kill', { flash: 'white', flashMs: 160, camera: 6, hitStop: 120, sparks: 32, particles: { spread: 360 } }],
 ]);
-
-/** One for each look, so that a hit makes no node. @type {Map<string, Wrapper>} */
-const emitters = new Map();
 
 /** @param {string | HitFx} fx @returns {HitFx} */
 function resolve(fx) {
@@ -48,21 +46,8 @@ function resolve(fx) {
 }
 
 /** @param {ParticleOptions | undefined} look */
-function emitterFor(look) {
-  const key = look ? JSON.stringify(look) : '';
-  let emitter = emitters.get(key);
-  if (!emitter?.exists()) {
-    if (!emitters.delete(key) && emitters.size === MAX_EMITTERS) {
-      const [oldestKey, oldest] = [...emitters][0];
-      emitters.delete(oldestKey);
-      if (oldest.exists()) oldest.remove();
-    }
-    const stream = { emitting: false, local: false, max_particles: 1024 };
-    emitter = $('<particles>', { ...SPARKS, ...look, ...stream, class: 'hit-fx', layer: 100 });
-    emitters.set(key, emitter);
-  }
-  return emitter;
-}
+const emitterFor = (look) =>
+  sharedEmitter(`hit ${JSON.stringify(look)}`, () => ({ ...SPARKS, ...look, class: 'hit-fx' }));
 
 /**
  * @param {string | HitFx} name

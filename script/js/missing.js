@@ -8,10 +8,10 @@ const MISSING = [
     $,
     '$.',
     `alive aliasTag animatedTimelineScene2d atlas audio barks capabilities cels console csv
-    cutscene devtools dialog font fx grid http i18n inv items kinds layers loading
+    cutscene devtools dialog font grid http i18n inv items kinds layers loading
     mesh nav net noise prefab proc processing quest raid re2d re2dFeel re2dSprite re2dViewmodel re2dWorld
     re2dWorldAudio real2d reload replay resource room rotSprite save screen script sdk sfx sound spriteMesh
-    steps story timeline tr ui vfx viewport watch мир сцена`,
+    steps story timeline tr ui viewport watch мир сцена`,
   ],
   [
     $.fn,

@@ -1,94 +1,14 @@
-// The particle presets, and how options merge.
+// Particle presets and files, emitters that are shared, and how options merge.
 
+import { Source } from './anim-source.js';
 import { extend, failure, internal } from './internal.js';
+import { BUILT_IN } from './particle-presets.js';
+import { GAME } from './scope.js';
 
-/** Alpha stops from pairs of t and alpha. @param {...[number, number]} stops */
-const fade = (...stops) => stops.map(([t, alpha]) => ({ t, alpha }));
+const MAX_SHARED = 64;
 
-/**
- * They use `color` and `end_color`, not a ramp, so that a patch can recolour them. Each call makes a fresh copy.
- * @type {Record<string, () => ParticleOptions>}
- */
-const PRESETS = {
-  explosion: () => ({
-    amount: 48,
-    one_shot: true,
-    lifetime: [250, 620],
-    speed: [120, 340],
-    direction: 0,
-    spread: 360,
-    damping: 3.2,
-    size: [6, 16],
-    end_size: 0,
-    color: '#ffb347',
-    end_color: '#ff4a12',
-    alpha_ramp: fade([0.55, 1], [1, 0]),
-  }),
-  smoke: () => ({
-    amount: 24,
-    lifetime: [900, 1800],
-    speed: [10, 40],
-    direction: -90,
-    spread: 30,
-    gravity: -18,
-    damping: 0.6,
-    size: [10, 24],
-    end_size: 44,
-    color: '#8c8c92',
-    end_color: '#5a5a62',
-    alpha_ramp: fade([0, 0], [0.12, 0.5], [1, 0]),
-  }),
-  sparks: () => ({
-    amount: 30,
-    lifetime: [200, 500],
-    speed: [150, 420],
-    direction: -90,
-    spread: 50,
-    gravity: 420,
-    size: [2, 4],
-    color: '#fff2a0',
-    end_color: '#ffb020',
-    alpha_ramp: fade([0.6, 1], [1, 0]),
-  }),
-  fire: () => ({
-    amount: 32,
-    lifetime: [400, 900],
-    speed: [20, 70],
-    direction: -90,
-    spread: 26,
-    gravity: -45,
-    size: [12, 22],
-    end_size: 2,
-    color: '#ffd24a',
-    end_color: '#f0200a',
-    alpha_ramp: fade([0, 0.6], [0.12, 0.9], [0.6, 0.7], [1, 0]),
-  }),
-  rain: () => ({
-    amount: 120,
-    lifetime: [700, 1200],
-    speed: [200, 320],
-    direction: 90,
-    spread: 6,
-    gravity: 180,
-    emit_zone: { shape: 'rect', w: 900, h: 0 },
-    size: [2, 5],
-    end_size: [1, 2],
-    color: '#8fc4ff',
-    alpha_ramp: fade([0, 0.9], [0.7, 0.7], [1, 0]),
-  }),
-  dust: () => ({
-    amount: 40,
-    lifetime: [600, 1400],
-    speed: [5, 26],
-    direction: 0,
-    spread: 360,
-    gravity: 10,
-    damping: 1.6,
-    size: [3, 8],
-    color: '#d6c29a',
-    alpha_ramp: fade([0, 0], [0.15, 0.65], [1, 0]),
-  }),
-};
+/** As JSON, so that each use gets a copy. */
+const presets = new Map(Object.entries(BUILT_IN).map(([name, options]) => [name, JSON.stringify(options)]));
 
 /** Two ways to say one thing. Setting either drops the other. */
 const RIVALS = [
@@ -97,19 +17,109 @@ const RIVALS = [
   ['texture', 'src'],
 ];
 
+/** One for each look, so that a burst makes no node. The one used last is last. @type {Map<string, Wrapper>} */
+const shared = new Map();
+
+/** An emitter to move and `burst`, which lasts until the scene ends. @param {string} key @param {() => EmitterAttributes} look */
+export function sharedEmitter(key, look) {
+  let emitter = shared.get(key);
+  if (!emitter?.exists()) {
+    const own = { emitting: false, local: false, auto_remove: false, scope: /** @type {any} */ (GAME) };
+    emitter = $('<particles>', { layer: 100, max_particles: 2048, ...look(), ...own });
+  }
+  shared.delete(key);
+  shared.set(key, emitter);
+  if (shared.size > MAX_SHARED) forget(/** @type {string} */ (shared.keys().next().value));
+  return emitter;
+}
+
+/** @param {string} key */
+function forget(key) {
+  if (shared.get(key)?.exists()) shared.get(key)?.remove();
+  shared.delete(key);
+}
+
+/** @param {string} path @returns {EmitterAttributes} */
+function readFile(path) {
+  const source = Source.read('particles', path, 'the particles');
+  for (const part of [source, source.at('on_death')]) {
+    for (const key of ['texture', 'src']) if (part.at(key).isGiven) part.value[key] = part.at(key).assetPath();
+  }
+  try {
+    internal.checkParticles(source.value);
+  } catch (/** @type {any} */ error) {
+    throw source.fault(`is refused: ${error.message}`);
+  }
+  return source.value;
+}
+
+/** The emitters that came from files, by their raw nodes. @type {WeakMap<object, { path: string, patch?: object, keys: string[] }>} */
+const origins = new WeakMap();
+/** The file of each preset that came from one. @type {Map<string, string>} */
+const presetFiles = new Map();
+
+/** Live particles go on, under the new options. @param {string} path */
+function reload(path) {
+  const options = readFile(path);
+  for (const [name, file] of presetFiles) if (file === path) definePreset(name, options);
+  $('particles').each((_, emitter) => {
+    const origin = origins.get(/** @type {object} */ (emitter.get(0)));
+    if (origin?.path !== path) return;
+    const dropped = Object.fromEntries(origin.keys.map((key) => [key, undefined]));
+    const { emitting, x, y, ...kept } = /** @type {EmitterAttributes} */ ({ ...options, ...origin.patch });
+    emitter.params({ ...dropped, ...kept });
+    origin.keys = ownKeys(emitter);
+  });
+}
+
+/** @param {Wrapper} emitter */
+const ownKeys = (emitter) => Object.keys(emitter.params()).filter((key) => key !== 'emitting');
+
+/** @param {string} name @param {EmitterAttributes} options */
+function definePreset(name, options) {
+  const { preset: _, ...whole } = internal.withPreset(options);
+  internal.checkParticles(whole);
+  presets.set(name, JSON.stringify(whole));
+  forget(name);
+}
+
+/** @type {Particles['preset']} */
+function preset(name, patch) {
+  const json = presets.get(name);
+  if (json) return { ...JSON.parse(json), ...patch };
+  const known = [...presets.keys()].join(', ');
+  throw failure('E_UNKNOWN_NAME', `${internal.inspect(name)} is not a particle preset: ${known}`);
+}
+
 extend($.particles, {
   create: (options) => $('<particles>', options),
-  presets: () => Object.keys(PRESETS),
-  preset(name, patch) {
-    if (Object.hasOwn(PRESETS, name)) return { ...PRESETS[name](), ...patch };
-    throw failure(
-      'E_UNKNOWN_NAME',
-      `${internal.inspect(name)} is not a particle preset: ${Object.keys(PRESETS).join(', ')}`,
-    );
+  load(path, patch) {
+    const options = internal.watched('particles', path, readFile, reload);
+    const emitter = $('<particles>', internal.mergeParticleOptions(options, patch ?? {}));
+    origins.set(/** @type {object} */ (emitter.get(0)), { path, patch, keys: ownKeys(emitter) });
+    return emitter;
+  },
+  presets: () => [...presets.keys()],
+  preset,
+  define(name, options) {
+    const isFile = typeof options === 'string';
+    definePreset(String(name), isFile ? internal.watched('particles', options, readFile, reload) : options);
+    if (isFile) presetFiles.set(name, options);
+    else presetFiles.delete(name);
+    return this;
+  },
+  /** @param {string | EmitterAttributes} look @param {any} x @param {any} [y] @param {any} [rest] */
+  emit(look, x, y, rest) {
+    const [target, { count, angle = 0, seed } = /** @type {any} */ ({})] =
+      typeof x === 'number' ? [[x, y], rest] : [x, y];
+    const isNamed = typeof look === 'string';
+    const emitter = sharedEmitter(isNamed ? look : JSON.stringify(look), () => (isNamed ? preset(look) : look));
+    emitter.at(target).angle(angle).burst(count, { seed });
+    return this;
   },
 });
 
-const { preset } = $.particles;
+internal.checkers = { ...internal.checkers, particles: readFile };
 
 Object.assign(internal, {
   withPreset: (/** @type {ParticleOptions | undefined} */ options) =>

@@ -1,5 +1,5 @@
 // # Particles
-// `<particles>` is an emitter. It steps on the tick and draws from its own generator. The node's `alpha` and `blend`
+// `<particles>` is an emitter. It steps with its clock and draws from its own generator. The node's `alpha` and `blend`
 // apply to its particles, and `.color(c)` tints them.
 
 /** A number, or `[min, max]` for each particle to choose from. */
@@ -23,10 +23,28 @@ interface ParticleOptions {
   one_shot?: boolean;
   /** This many more on the tick after each start. */
   burst?: number;
+  /** More bursts, each `at` so many ms after the start. They come again in each `cycle`, if that is given. */
+  bursts?: { at?: number; count?: number }[];
+  /** The ms in which `amount` are born, however many are alive. By default, the longest lifetime. */
+  cycle?: number;
+  /** From 0 to 1: the births of a cycle crowd into its first `1 - explosiveness`. */
+  explosiveness?: number;
+  /** From 0 to 1: how late in its own turn a birth may come. */
+  randomness?: number;
+  /** Stops emitting this many ms after each start. */
+  duration?: number;
+  /** `simulation` by default. */
+  clock?: Clock;
+  /** The speed of this emitter's own time, from 0 to 100. */
+  speed_scale?: number;
+  /** After `finished`, removes the node or releases it to its pool. */
+  auto_remove?: boolean;
+  /** When its parent is removed it goes too (`cancel`, the default), or stops and removes itself later. */
+  orphan?: 'cancel' | 'finish';
   /** The node's uid by default. */
   seed?: number;
-  /** Where particles are born, centred on the node. */
-  emit_zone?: 'point' | { shape: 'point' | 'rect' | 'circle'; w?: number; h?: number; radius?: number };
+  /** Where particles are born, centred on the node. A circle may have a hole, of radius `inner`. */
+  emit_zone?: 'point' | { shape: 'point' | 'rect' | 'circle'; w?: number; h?: number; radius?: number; inner?: number };
   /** In ms: 1000 by default. */
   lifetime?: Spread;
   /** In px/s: 100 by default. */
@@ -39,6 +57,14 @@ interface ParticleOptions {
   gravity?: number | number[] | Point;
   /** Speed decays by e to this power each second. */
   damping?: number;
+  /** In px/s², away from the emitter. */
+  radial_accel?: Spread;
+  /** In px/s², clockwise around the emitter. */
+  tangential_accel?: Spread;
+  /** In px/s²: a push that keeps turning, differently for each particle. */
+  turbulence?: number;
+  /** `false` ignores attractors. */
+  fields?: boolean;
   /** Of each particle's picture, in degrees. Turn the node with `.angle(radians)`. */
   angle?: Spread;
   /** In degrees a second. */
@@ -53,7 +79,14 @@ interface ParticleOptions {
   /** White by default. */
   color?: Color;
   end_color?: Color;
-  /** Without one, a particle is a soft disc. */
+  /** Each particle's colour is multiplied by one of these. */
+  palette?: Color[];
+  /** Each particle's hue is turned by up to this many degrees either way, in HSV. */
+  hue_variation?: number;
+  /** Turns each particle along its motion, and lengthens it by the way it goes in this many ms. */
+  stretch?: number;
+  /** Of a particle without a texture. A `dot`, the default, fades towards its edge. */
+  shape?: 'dot' | 'circle' | 'square';
   texture?: string;
   src?: string;
   blend?: BlendMode;
@@ -103,7 +136,7 @@ interface ParticleQuery {
 
 /** Methods of emitters */
 interface Wrapper {
-  /** Also fires a one-shot emitter again. */
+  /** Begins the schedule again, unless it is emitting. */
   start(): this;
   /** Live particles finish. */
   stop(): this;
@@ -116,8 +149,8 @@ interface Wrapper {
   reset(): this;
   /** `reset`, then `start`. */
   restart(): this;
-  /** Adds particles at once, as far as `max_particles` allows: `amount` by default. */
-  burst(count?: number): this;
+  /** Adds particles at once, as far as the caps allow: `amount` by default. A `seed` reseeds the emitter first. */
+  burst(count?: number, options?: { seed?: number }): this;
   /** Live particles, without those that `on_death` made. */
   count(): number;
   /** The options that were given. */
@@ -128,6 +161,14 @@ interface Wrapper {
   particleAt(index: number): Particle | null;
 }
 
+interface EmitOptions {
+  /** The preset's `amount` by default. */
+  count?: number;
+  /** In radians. */
+  angle?: number;
+  seed?: number;
+}
+
 /** `$.particles` */
 interface Particles {
   create(options?: EmitterAttributes): Wrapper;
@@ -136,6 +177,14 @@ interface Particles {
   /** A copy of a preset's options. */
   preset(name: string, patch?: EmitterAttributes): EmitterAttributes;
   presets(): string[];
+  /** Adds or replaces a preset, from options or the path of a file. */
+  define(name: string, options: EmitterAttributes | string): this;
+  /** A burst in the world, on layer 100 unless the look says otherwise. Each look has one emitter, which all bursts share. */
+  emit(look: string | EmitterAttributes, x: number, y: number, options?: EmitOptions): this;
+  emit(look: string | EmitterAttributes, target: Target, options?: EmitOptions): this;
+  /** The cap on all live particles: 1,048,576 by default. */
+  budget(): number;
+  budget(count: number): this;
   /** All live particles, on screen or not. */
   count(): number;
   /** The particles whose disc touches the point, by emitter in creation order, then oldest first. */

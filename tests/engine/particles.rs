@@ -107,7 +107,7 @@ fn zones_rates_ranges_and_ramps_are_read_in_their_units() {
 fn presets_are_copies_and_each_one_runs() {
     check(
         r#"
-        equal($.particles.presets(), ['explosion', 'smoke', 'sparks', 'fire', 'rain', 'dust']);
+        equal($.particles.presets().slice(0, 6), ['explosion', 'smoke', 'sparks', 'fire', 'rain', 'dust']);
         $.particles.preset('fire').lifetime[0] = 1;
         equal([$.particles.preset('fire').lifetime, $.particles.preset('fire', { amount: 5 }).amount], [[400, 900], 5]);
         const emitters = $.particles.presets().map((preset) => $('<particles>', { preset }));
@@ -186,6 +186,6 @@ fn a_file_gives_the_options_and_its_texture_is_found_beside_it() {
         assert_eq!(picture.get_pixel(50, 40).0, [0, 255, 0, 255]);
         assert_ne!(picture.get_pixel(54, 40).0, [0, 255, 0, 255]);
         let error = game.engine.host.eval("load('fx/bad.particles.json')").unwrap_err();
-        assert!(error.code == Code::BadNumber && error.to_string().contains("fx/bad.particles.json"), "{error}");
+        assert!(error.code == Code::BadAsset && error.to_string().contains("fx/bad.particles.json:1:"), "{error}");
     });
 }

@@ -160,14 +160,13 @@ impl DrawList {
     /// The quads of one source share a pipeline, which the first of them and their space decide.
     #[inline(always)]
     fn push(&mut self, sources: &Sources, source: Source, space: usize, clip: Option<Aabb>) {
-        let quads = sources.find(source);
-        let Some(&first) = quads.first() else { return };
+        let Some((len, first)) = sources.sample(source) else { return };
         let start = self.n_quads();
-        if start as usize + quads.len() > MAX_QUADS {
+        if start as usize + len > MAX_QUADS {
             self.is_cut_short = true;
             return;
         }
-        let end = start + quads.len() as u32;
+        let end = start + len as u32;
         self.pieces.push(Piece { source, start, end });
 
         let Space { paint, surface, .. } = self.spaces[space];

@@ -1,5 +1,6 @@
 //! The buffers that a frame's jobs have filled, and the names by which a draw list points into them.
 
+use fearless_simd::Level;
 use sente_kernel::Row;
 
 use super::{Batches, Piece};
@@ -36,12 +37,13 @@ pub(crate) struct Sources<'a> {
 }
 
 impl Sources<'_> {
+    /// Particles have no quads until they are uploaded.
     #[inline]
-    pub(super) fn find(&self, source: Source) -> &[Instance] {
+    fn find(&self, source: Source) -> &[Instance] {
         match source {
             Source::Batch { batch, start, len } => self.batches.quads(batch, start, len),
             Source::Text(row) => self.texts.quads_of(row),
-            Source::Particles(row) => self.particles.quads_of(row),
+            Source::Particles(_) => &[],
             Source::Scenery(patch) => self.scenery.quads(patch),
             Source::Sketch { start, end } => &self.sketch.quads[start as usize..end as usize],
             Source::Label(label) => self.texts.quads_of_label(label),
@@ -53,9 +55,23 @@ impl Sources<'_> {
         }
     }
 
-    /// None if the node has gone since the list was made.
+    /// How many quads it has, and one that has their pipeline. None if it has none.
     #[inline]
-    pub fn quads(&self, piece: &Piece) -> Option<&[Instance]> {
-        self.find(piece.source).get(..(piece.end - piece.start) as usize)
+    pub(super) fn sample(&self, source: Source) -> Option<(usize, Instance)> {
+        match source {
+            Source::Particles(row) => self.particles.get(row)?.sample(),
+            _ => Some(self.find(source)).and_then(|quads| Some((quads.len(), *quads.first()?))),
+        }
+    }
+
+    /// Hands over the piece's quads in turn. There may be more or fewer, if the game has run since the list was made.
+    #[inline]
+    pub fn read(&self, piece: &Piece, mut take: impl FnMut(&[Instance])) {
+        match piece.source {
+            Source::Particles(row) => {
+                self.particles.get(row).into_iter().for_each(|it| it.paint(Level::new(), &mut take))
+            }
+            source => take(self.find(source)),
+        }
     }
 }

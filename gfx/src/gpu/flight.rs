@@ -93,9 +93,13 @@ pub(super) fn gather(jobs: &Jobs, sources: &Sources, pieces: &[Piece], mut strea
     }
     for piece in pieces {
         let mut place = stream.slice(bytes_before(piece.start)..bytes_before(piece.end));
-        match sources.quads(piece) {
-            Some(quads) => place.copy_from_slice(bytemuck::cast_slice(quads)),
-            None => place.fill(0),
+        sources.read(piece, |quads| {
+            let bytes: &[u8] = bytemuck::cast_slice(quads);
+            let len = bytes.len().min(place.len());
+            place.split_off(..len).expect("it is within the place").copy_from_slice(&bytes[..len]);
+        });
+        if !place.is_empty() {
+            place.fill(0);
         }
     }
 }

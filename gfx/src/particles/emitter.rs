@@ -1,19 +1,20 @@
-//! One emitter: when its particles are born, and in which space they live.
+//! One emitter: its particles, those that they leave, and the space they live in.
 //!
 //! Gravity always pulls along the world's axes, however the emitter is turned.
 
 use fearless_simd::Level;
 use glam::Vec2;
 use sente_kernel::Pose;
-use sente_kernel::clock::TICK_S;
 use sente_kernel::limits::MAX_MAGNITUDE;
 use sente_kernel::nodes::{Blend, Sprite};
 use sente_kernel::random::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::spec::{Aftermath, Emission, Schedule};
+use super::births::Source;
+use super::forces::{Field, Surroundings};
+use super::schedule::{Due, Progress, Schedule};
+use super::spec::{Aftermath, Emission};
 use super::swarm::{DT_S, Swarm};
-use crate::Instance;
 
 /// A particle as script sees it, in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,30 +37,20 @@ pub(super) struct Remains {
     graves: Vec<Vec2>,
 }
 
-impl Remains {
-    fn rise(&mut self, rng: &mut Rng) {
-        for pos in self.graves.drain(..) {
-            for _ in 0..self.swarm.room().min(self.amount as usize) {
-                self.swarm.spawn(rng, &Pose { pos, ..Pose::IDENTITY }, 0.0);
-            }
-        }
-    }
-}
-
 #[derive(Serialize, Deserialize)]
 pub struct Emitter {
     pub(super) swarm: Swarm,
     pub(super) remains: Option<Box<Remains>>,
-    schedule: Schedule,
+    pub(super) schedule: Schedule,
     default_seed: u32,
     rng: Rng,
     is_emitting: bool,
-    /// The opening burst waits for a tick, so that the game can place the node first.
-    is_starting: bool,
-    /// The part of a particle that continuous emission still owes.
-    credit: f64,
+    /// Whether it has emitted since it last finished.
+    is_busy: bool,
+    progress: Progress,
+    /// Between the two halves of a step.
     #[serde(skip)]
-    pub(super) quads: Vec<Instance>,
+    pub(super) due: Due,
 }
 
 impl Emitter {
@@ -67,13 +58,13 @@ impl Emitter {
         let mut emitter = Self {
             swarm: Swarm::new(spec),
             remains: None,
-            schedule,
             default_seed,
             rng: Rng::new(schedule.seed.unwrap_or(default_seed)),
+            schedule,
             is_emitting: true,
-            is_starting: true,
-            credit: 0.0,
-            quads: Vec::new(),
+            is_busy: false,
+            progress: Progress::default(),
+            due: Due::default(),
         };
         emitter.set_aftermath(on_death);
         emitter
@@ -86,7 +77,7 @@ impl Emitter {
             self.remains.iter_mut().for_each(|remains| remains.swarm.transform(map));
         }
         if schedule.seed != self.schedule.seed {
-            self.rng = Rng::new(schedule.seed.unwrap_or(self.default_seed));
+            self.reseed(schedule.seed.unwrap_or(self.default_seed));
         }
         self.schedule = schedule;
         self.swarm.set_spec(spec);
@@ -107,8 +98,12 @@ impl Emitter {
         });
     }
 
+    pub(super) fn swarms(&self) -> impl Iterator<Item = &Swarm> {
+        std::iter::once(&self.swarm).chain(self.remains.as_ref().map(|remains| &remains.swarm))
+    }
+
     pub(super) fn capacity(&self) -> usize {
-        self.swarm.recipe.spec.capacity() + self.remains.as_ref().map_or(0, |left| left.swarm.recipe.spec.capacity())
+        self.swarms().map(|swarm| swarm.recipe.spec.capacity()).sum()
     }
 
     /// Without those that `on_death` made.
@@ -117,21 +112,28 @@ impl Emitter {
     }
 
     pub(super) fn n_live(&self) -> usize {
-        self.count() + self.remains.as_ref().map_or(0, |remains| remains.swarm.len())
+        self.swarms().map(Swarm::len).sum()
     }
 
-    pub fn amount(&self) -> usize {
-        self.schedule.amount as usize
+    pub fn schedule(&self) -> &Schedule {
+        &self.schedule
     }
 
     pub fn is_emitting(&self) -> bool {
         self.is_emitting
     }
 
-    /// Live particles finish either way. Starting a one-shot emitter fires it again.
+    /// Live particles finish either way. A start begins the schedule again.
     pub fn set_emitting(&mut self, is_emitting: bool) {
-        self.is_starting |= is_emitting && !self.is_emitting;
+        if is_emitting && !self.is_emitting {
+            self.progress = Progress::default();
+        }
         self.is_emitting = is_emitting;
+    }
+
+    /// Stops for good: the node goes with the last particle.
+    pub fn wind_down(&mut self) {
+        (self.is_emitting, self.is_busy, self.schedule.removes_itself) = (false, true, true);
     }
 
     pub fn clear(&mut self) {
@@ -139,27 +141,38 @@ impl Emitter {
         self.remains.iter_mut().for_each(|remains| remains.swarm.set_len(0));
     }
 
+    pub fn reseed(&mut self, seed: u32) {
+        self.rng = Rng::new(seed);
+    }
+
     /// Clears and reseeds, so that what follows repeats the first run.
     pub fn reset(&mut self) {
         self.clear();
-        (self.rng, self.credit, self.is_starting) = (Rng::new(self.rng.seed), 0.0, true);
+        self.reseed(self.schedule.seed.unwrap_or(self.default_seed));
+        self.progress = Progress::default();
     }
 
-    /// Adds up to `count` particles at once, as far as `max_particles` allows. `pose` is the node's.
-    pub fn burst(&mut self, count: usize, pose: &Pose) {
-        let source = if self.schedule.is_local { &Pose::IDENTITY } else { pose };
-        for _ in 0..count.min(self.swarm.room()) {
-            self.swarm.spawn(&mut self.rng, source, 0.0);
-        }
+    /// `pose` is the node's.
+    pub(super) fn burst(&mut self, level: Level, count: usize, pose: &Pose) -> usize {
+        self.is_busy = true;
+        let source = Source::at(if self.schedule.is_local { Pose::IDENTITY } else { *pose });
+        self.swarm.spawn(level, &mut self.rng, count, &source)
     }
 
-    /// Ends the particles at `indices`, which rise, as if their time had come.
-    pub fn kill(&mut self, indices: &[usize]) {
+    /// Ends the particles at `indices`, which rise, as if their time had come. They leave at most `limit` new ones.
+    pub(super) fn kill(&mut self, level: Level, indices: &[usize], limit: usize) {
         if let Some(remains) = &mut self.remains {
             remains.graves.extend(indices.iter().map(|&index| self.swarm.pos(index)));
-            remains.rise(&mut self.rng);
         }
         self.swarm.remove(indices);
+        self.raise_remains(level, limit);
+    }
+
+    fn raise_remains(&mut self, level: Level, limit: usize) -> usize {
+        let Some(Remains { swarm, amount, graves, .. }) = self.remains.as_deref_mut() else { return 0 };
+        let count = swarm.spawn_at(level, &mut self.rng, graves, *amount as usize, limit);
+        graves.clear();
+        count
     }
 
     /// Takes the columns' coordinates into the world, given the node's pose.
@@ -181,49 +194,52 @@ impl Emitter {
         })
     }
 
-    /// The node has moved from `previous_pos` to `pose` in this tick.
-    pub(super) fn step(&mut self, level: Level, pose: &Pose, previous_pos: Vec2) {
-        let axes = Pose { pos: Vec2::ZERO, ..self.space(pose) };
-        let limit = Vec2::splat(MAX_MAGNITUDE as f32);
-        let gravity = |swarm: &Swarm| axes.to_local(swarm.recipe.spec.gravity_px_s2).clamp(-limit, limit);
-        match self.remains.as_deref_mut() {
-            None => self.swarm.step(level, gravity(&self.swarm), None),
-            Some(remains) => {
-                remains.swarm.step(level, gravity(&remains.swarm), None);
-                remains.graves.reserve(self.swarm.recipe.spec.capacity());
-                self.swarm.step(level, gravity(&self.swarm), Some(&mut remains.graves));
-                remains.rise(&mut self.rng);
-            }
-        }
-        if !self.is_emitting {
-            return;
-        }
-        let Schedule { amount, burst, is_one_shot, .. } = self.schedule;
-        if std::mem::take(&mut self.is_starting) {
-            self.burst(burst as usize + if is_one_shot { amount as usize } else { 0 }, pose);
-        }
-        if is_one_shot {
-            self.is_emitting = false;
-        } else {
-            self.stream(pose, previous_pos);
+    /// The first half of a step: moves the particles, and notes the births that are due.
+    pub(super) fn advance(&mut self, level: Level, pose: &Pose, fields: &[Field]) {
+        let origin = if self.schedule.is_local { Vec2::ZERO } else { pose.pos };
+        let (around, dt_ticks) = (Surroundings { space: self.space(pose), origin, fields }, self.schedule.speed);
+        let step = |swarm: &mut Swarm, graves: Option<&mut Vec<Vec2>>| {
+            let limit = Vec2::splat(MAX_MAGNITUDE as f32);
+            let gravity = Pose { pos: Vec2::ZERO, ..around.space }.to_local(swarm.recipe.spec.gravity_px_s2);
+            swarm.accelerate(level, &around, dt_ticks);
+            swarm.step(level, gravity.clamp(-limit, limit), dt_ticks, graves);
+        };
+        let graves = self.remains.as_deref_mut().map(|remains| {
+            step(&mut remains.swarm, None);
+            remains.graves.reserve(self.swarm.recipe.spec.capacity());
+            &mut remains.graves
+        });
+        step(&mut self.swarm, graves);
+        if self.is_emitting {
+            let (n_live, mean_life_s) = (self.count(), self.swarm.recipe.spec.lifetime_s.at(0.5));
+            let (due, is_spent) = self.schedule.advance(&mut self.progress, self.rng.seed, n_live, mean_life_s);
+            self.due = Due { streamed: due.streamed.min(self.swarm.room()), ..due };
+            (self.is_emitting, self.is_busy) = (!is_spent, true);
         }
     }
 
-    fn stream(&mut self, pose: &Pose, previous_pos: Vec2) {
-        let Schedule { amount, rate_per_s, is_local, .. } = self.schedule;
-        let mean_life_s = f64::from(self.swarm.recipe.spec.lifetime_s.at(0.5)).max(TICK_S);
-        self.credit += rate_per_s.map_or(f64::from(amount) / mean_life_s, f64::from) * TICK_S;
-        // The slack keeps a rate of exactly one a tick from skipping ticks by rounding.
-        let due = (self.credit + 1e-6).floor();
-        self.credit -= due;
-        let count = (due as usize).min((amount as usize).saturating_sub(self.count())).min(self.swarm.room());
-        for nth in 0..count {
-            // Births are spread over the tick and along the node's path, or a fast stream would come out in clumps.
-            let age_ticks = 1.0 - (nth as f32 + 0.5) / count as f32;
-            let pos = pose.pos + (previous_pos - pose.pos) * age_ticks;
-            let source = if is_local { Pose::IDENTITY } else { Pose { pos, ..*pose } };
-            self.swarm.spawn(&mut self.rng, &source, age_ticks);
+    /// The second half: makes up to `limit` particles, and gives how many. The node has come from `previous_pos`.
+    pub(super) fn give_birth(&mut self, level: Level, pose: &Pose, previous_pos: Vec2, limit: usize) -> usize {
+        let Due { at_once, streamed } = std::mem::take(&mut self.due);
+        let mut n_born = self.raise_remains(level, limit);
+        if at_once > 0 {
+            n_born += self.burst(level, at_once.min(limit - n_born), pose);
         }
+        let source = match self.schedule.is_local {
+            true => Source::at(Pose::IDENTITY),
+            false => Source { back_px: previous_pos - pose.pos, ..Source::at(*pose) },
+        };
+        let source = Source { back_ticks: self.schedule.speed, ..source };
+        n_born + self.swarm.spawn(level, &mut self.rng, streamed.min(limit - n_born), &source)
+    }
+
+    pub fn is_idle(&self) -> bool {
+        !self.is_emitting && self.n_live() == 0
+    }
+
+    /// True once, when emission has stopped and the last particle has gone.
+    pub(super) fn take_finish(&mut self) -> bool {
+        self.is_idle() && std::mem::take(&mut self.is_busy)
     }
 }
 

@@ -1,13 +1,14 @@
-//! What an emitter is told to do, and the tables that are baked from it so that no particle evaluates a curve.
+//! What an emitter is told to do.
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 use sente_kernel::Color;
-use sente_kernel::clock::TICK_S;
 use sente_kernel::nodes::{Blend, Sprite};
-use sente_kernel::random::Rng;
 use serde::{Deserialize, Serialize};
 
+use super::schedule::Schedule;
+
 pub const MAX_PER_EMITTER: u32 = 16_384;
+pub const MAX_PALETTE: usize = 16;
 
 /// Each particle takes a value between the two ends, which may come in either order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,9 +24,8 @@ impl Span {
         self.0 + (self.1 - self.0) * share
     }
 
-    #[inline]
-    pub(super) fn draw(self, rng: &mut Rng) -> f32 {
-        self.at(rng.unit() as f32)
+    pub(super) fn magnitude(self) -> f32 {
+        self.0.abs().max(self.1.abs())
     }
 }
 
@@ -33,25 +33,35 @@ impl Span {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Zone {
     Point,
-    Rectangle { size_px: Vec2 },
-    Disc { radius_px: f32 },
+    Rectangle {
+        size_px: Vec2,
+    },
+    /// With a hole of radius `inner_px`.
+    Disc {
+        radius_px: f32,
+        inner_px: f32,
+    },
 }
 
 impl Zone {
-    #[inline]
-    pub(super) fn draw(self, rng: &mut Rng) -> Vec2 {
-        let mut in_square = || Vec2::new(Span(-1.0, 1.0).draw(rng), Span(-1.0, 1.0).draw(rng));
+    pub(super) fn reach_px(self) -> f32 {
         match self {
-            Self::Point => Vec2::ZERO,
-            Self::Rectangle { size_px } => in_square() * size_px * 0.5,
-            Self::Disc { radius_px } => loop {
-                let point = in_square();
-                if point.length_squared() <= 1.0 {
-                    break point * radius_px;
-                }
-            },
+            Self::Point => 0.0,
+            Self::Rectangle { size_px } => size_px.length() * 0.5,
+            Self::Disc { radius_px, inner_px } => Span(inner_px, radius_px).magnitude(),
         }
     }
+}
+
+/// What a particle without a picture is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shape {
+    /// A disc that fades towards its edge.
+    #[default]
+    Dot,
+    Circle,
+    Square,
 }
 
 /// Stops along a particle's life from 0 to 1, in any order. The first and last hold beyond their ends.
@@ -67,6 +77,15 @@ pub struct Spec {
     pub heading_rad: Span,
     pub gravity_px_s2: Vec2,
     pub damping_per_s: f32,
+    /// Away from the emitter.
+    pub radial_px_s2: Span,
+    /// Clockwise around it.
+    pub tangential_px_s2: Span,
+    pub turbulence_px_s2: f32,
+    pub feels_fields: bool,
+    pub shape: Shape,
+    /// Turns particles along their motion, and lengthens them by the way they go in this time.
+    pub stretch_s: Option<f32>,
     pub angle_rad: Span,
     pub spin_rad_s: Span,
     pub size_px: Span,
@@ -76,6 +95,10 @@ pub struct Spec {
     pub color_ramp: Ramp<Color>,
     /// Multiplies the alpha of the colours.
     pub alpha_ramp: Ramp<f32>,
+    /// Each particle is multiplied by one of these.
+    pub palette: Vec<Color>,
+    /// Each way.
+    pub hue_variation_deg: f32,
 }
 
 impl Default for Spec {
@@ -88,6 +111,12 @@ impl Default for Spec {
             heading_rad: Span::default(),
             gravity_px_s2: Vec2::ZERO,
             damping_per_s: 0.0,
+            radial_px_s2: Span::default(),
+            tangential_px_s2: Span::default(),
+            turbulence_px_s2: 0.0,
+            feels_fields: true,
+            shape: Shape::Dot,
+            stretch_s: None,
             angle_rad: Span::default(),
             spin_rad_s: Span::default(),
             size_px: Span::exactly(8.0),
@@ -95,11 +124,17 @@ impl Default for Spec {
             size_ramp: Ramp::new(),
             color_ramp: Ramp::new(),
             alpha_ramp: Ramp::new(),
+            palette: Vec::new(),
+            hue_variation_deg: 0.0,
         }
     }
 }
 
 impl Spec {
+    pub(super) fn own_force_px_s2(&self) -> f32 {
+        self.radial_px_s2.magnitude() + self.tangential_px_s2.magnitude() + self.turbulence_px_s2.abs()
+    }
+
     pub(super) fn capacity(&self) -> usize {
         self.max_particles.min(MAX_PER_EMITTER) as usize
     }
@@ -116,94 +151,15 @@ pub struct Aftermath {
 }
 
 /// All the options of an emitter, but for its picture and blend mode, which are its node's.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Emission {
     pub spec: Spec,
     pub schedule: Schedule,
     pub on_death: Option<Aftermath>,
 }
 
-/// When particles are born, and in which space they live.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Schedule {
-    /// The most that continuous emission keeps alive, or the size of a one-shot burst.
-    pub amount: u32,
-    /// None replaces `amount` particles in a mean lifetime.
-    pub rate_per_s: Option<f32>,
-    pub is_one_shot: bool,
-    /// Born at each start, besides the rest.
-    pub burst: u32,
-    pub seed: Option<u32>,
-    /// Whether live particles move, turn and scale with the emitter.
-    pub is_local: bool,
-}
-
-impl Default for Emission {
-    fn default() -> Self {
-        let schedule =
-            Schedule { amount: 32, rate_per_s: None, is_one_shot: false, burst: 0, seed: None, is_local: true };
-        Self { spec: Spec::default(), schedule, on_death: None }
-    }
-}
-
 impl Emission {
     pub(super) fn capacity(&self) -> usize {
         self.spec.capacity() + self.on_death.as_ref().map_or(0, |aftermath| aftermath.spec.capacity())
-    }
-}
-
-pub(super) const N_SHADES: usize = 256;
-
-/// How particles look at one point of their life.
-#[derive(Clone, Copy)]
-pub(super) struct Shade {
-    pub color: Color,
-    /// Multiplies the size that the particle drew at birth.
-    pub scale: f32,
-}
-
-/// A spec with its tables. Only the spec is saved.
-#[derive(Serialize, Deserialize)]
-#[serde(from = "Spec")]
-pub(super) struct Recipe {
-    pub spec: Spec,
-    #[serde(skip)]
-    pub shades: Box<[Shade; N_SHADES]>,
-    /// The share of its velocity that a particle keeps over a tick.
-    #[serde(skip)]
-    pub drag: f32,
-    #[serde(skip)]
-    pub max_size_px: f32,
-}
-
-impl From<Spec> for Recipe {
-    fn from(mut spec: Spec) -> Self {
-        spec.size_ramp.sort_by(|a, b| a.0.total_cmp(&b.0));
-        spec.color_ramp.sort_by(|a, b| a.0.total_cmp(&b.0));
-        spec.alpha_ramp.sort_by(|a, b| a.0.total_cmp(&b.0));
-        if !spec.size_ramp.is_empty() {
-            (spec.size_px, spec.end_size_px) = (Span::exactly(1.0), None);
-        }
-        let shades: Box<[Shade; N_SHADES]> = Box::new(std::array::from_fn(|index| {
-            let t = index as f32 / (N_SHADES - 1) as f32;
-            let mut color = sample(&spec.color_ramp, t, |color| Vec4::from(color.to_unit()));
-            color.w *= sample(&spec.alpha_ramp, t, Vec4::splat).x;
-            let color = Color((color * 255.0 + 0.5).to_array().map(|channel| channel as u8));
-            Shade { color, scale: sample(&spec.size_ramp, t, Vec4::splat).x }
-        }));
-        let end = spec.end_size_px.unwrap_or(spec.size_px);
-        let max_drawn = [spec.size_px.0, spec.size_px.1, end.0, end.1].into_iter().fold(0.0, f32::max);
-        let max_size_px = max_drawn * shades.iter().map(|shade| shade.scale).fold(0.0, f32::max);
-        Self { drag: libm::expf(-spec.damping_per_s.max(0.0) * TICK_S as f32), max_size_px, shades, spec }
-    }
-}
-
-/// An empty ramp gives 1.
-fn sample<T: Copy>(ramp: &[(f32, T)], t: f32, widen: impl Fn(T) -> Vec4) -> Vec4 {
-    let (before, after) = ramp.split_at(ramp.partition_point(|stop| stop.0 <= t));
-    match (before.last(), after.first()) {
-        (Some(from), Some(to)) => widen(from.1) + (widen(to.1) - widen(from.1)) * ((t - from.0) / (to.0 - from.0)),
-        (Some(only), None) | (None, Some(only)) => widen(only.1),
-        (None, None) => Vec4::ONE,
     }
 }

@@ -6,44 +6,47 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::Vec2;
-use sente_kernel::clock::{TICK_S, TICKS_PER_S};
-use sente_kernel::random::Rng;
-use sente_kernel::{Aabb, Pose, Rotation};
+use sente_kernel::Aabb;
+use sente_kernel::clock::TICK_S;
 use serde::{Deserialize, Serialize};
 
-use super::spec::{N_SHADES, Recipe, Span, Spec};
+use super::lanes::{MAX_LANES, die};
+use super::quads::Brush;
+use super::recipe::{N_SHADES, Recipe};
+use super::spec::{Span, Spec};
 
 pub(super) const DT_S: f32 = TICK_S as f32;
-/// The widest vector of any level.
-pub(super) const MAX_LANES: usize = 16;
+
 /// Adding and removing this flushes a damped velocity to zero before it turns subnormal, which is slow.
 const FLUSH: f32 = 1e-20;
-
-/// A particle's random choices that are not motion, one byte each. The spec turns them into values when it is drawn.
-pub(super) mod die {
-    pub const SIZE: u32 = 0;
-    pub const END_SIZE: u32 = 8;
-    pub const ANGLE: u32 = 16;
-    pub const SPIN: u32 = 24;
-}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Swarm {
     pub recipe: Recipe,
-    /// x and y in px, their velocities in px/s, then age and lifetime in ticks.
+    len: usize,
+    /// x and y in px, their velocities in px/s, then age and lifetime in ticks. Zeros pad them to whole vectors.
     pub columns: [Vec<f32>; 6],
     pub dice: Vec<u32>,
     /// Holds every centre, now and a tick ago.
     pub bounds: Aabb,
+    #[serde(skip)]
+    pub brush: Option<Brush>,
 }
 
 impl Swarm {
     pub fn new(spec: Spec) -> Self {
-        Self { recipe: spec.into(), columns: Default::default(), dice: Vec::new(), bounds: Aabb::EMPTY }
+        Self {
+            recipe: spec.into(),
+            len: 0,
+            columns: Default::default(),
+            dice: Vec::new(),
+            bounds: Aabb::EMPTY,
+            brush: None,
+        }
     }
 
     pub fn len(&self) -> usize {
-        self.dice.len()
+        self.len
     }
 
     pub fn room(&self) -> usize {
@@ -57,8 +60,16 @@ impl Swarm {
 
     /// New lanes are zero, and so are dead: their age has reached their lifetime.
     pub fn set_len(&mut self, len: usize) {
-        self.columns.iter_mut().for_each(|column| column.resize(len, 0.0));
-        self.dice.resize(len, 0);
+        fn fit<T: Copy + Default>(column: &mut Vec<T>, len: usize, room: usize) {
+            column.truncate(len);
+            column.reserve_exact(room.saturating_sub(column.len()));
+            column.resize(len.next_multiple_of(MAX_LANES), T::default());
+        }
+        // The first birth takes all the memory that the swarm can need.
+        let room = if len == 0 { 0 } else { self.recipe.spec.capacity() + 2 * MAX_LANES };
+        self.columns.iter_mut().for_each(|column| fit(column, len, room));
+        fit(&mut self.dice, len, room);
+        self.len = len;
     }
 
     pub fn pos(&self, index: usize) -> Vec2 {
@@ -80,28 +91,7 @@ impl Swarm {
         let start = roll(spec.size_px, die::SIZE);
         let end = spec.end_size_px.map_or(start, |span| roll(span, die::END_SIZE));
         let t = (age / life).min(1.0);
-        Span(start, end).at(t) * self.recipe.shades[(t * (N_SHADES - 1) as f32 + 0.5) as usize].scale
-    }
-
-    /// Adds a particle that left `source` `age_ticks` ago. There must be room.
-    #[inline]
-    pub fn spawn(&mut self, rng: &mut Rng, source: &Pose, age_ticks: f32) {
-        let spec = &self.recipe.spec;
-        if self.dice.capacity() < spec.capacity() + MAX_LANES {
-            let spare = self.room() + MAX_LANES;
-            self.columns.iter_mut().for_each(|column| column.reserve_exact(spare));
-            self.dice.reserve_exact(spare);
-        }
-        let heading = Rotation::from_angle(spec.heading_rad.draw(rng));
-        let velocity = Vec2::new(heading.cos, heading.sin) * spec.speed_px_s.draw(rng);
-        let velocity = source.rotation.apply(velocity * source.scale);
-        let birthplace = source.to_world(spec.zone.draw(rng));
-        let pos = birthplace + velocity * (age_ticks * DT_S);
-        let life_ticks = (spec.lifetime_s.draw(rng) * TICKS_PER_S as f32).max(1e-3);
-        let values = [pos.x, pos.y, velocity.x, velocity.y, age_ticks, life_ticks];
-        self.columns.iter_mut().zip(values).for_each(|(column, value)| column.push(value));
-        self.dice.push(rng.next_u32());
-        self.bounds = self.bounds.union(&Aabb::spanning(birthplace, pos));
+        Span(start, end).at(t) * self.recipe.shades[0][(t * (N_SHADES - 1) as f32 + 0.5) as usize].scale
     }
 
     /// Moves every particle into another space.
@@ -117,32 +107,39 @@ impl Swarm {
 
     /// `doomed` is in rising order.
     pub fn remove(&mut self, doomed: &[usize]) {
-        fn sweep<T: Copy>(column: &mut Vec<T>, doomed: &[usize]) {
+        fn sweep<T: Copy>(column: &mut [T], doomed: &[usize]) {
             for (n_gone, &index) in doomed.iter().enumerate() {
                 let next = doomed.get(n_gone + 1).copied().unwrap_or(column.len());
                 column.copy_within(index + 1..next, index - n_gone);
             }
-            column.truncate(column.len() - doomed.len());
         }
         self.columns.iter_mut().for_each(|column| sweep(column, doomed));
         sweep(&mut self.dice, doomed);
+        self.set_len(self.len - doomed.len());
     }
 
-    /// Advances a tick. Where each dying particle was is added to `graves`, if given.
-    pub fn step(&mut self, level: Level, gravity_px_s2: Vec2, graves: Option<&mut Vec<Vec2>>) {
+    /// Where each dying particle was is added to `graves`, if given.
+    pub fn step(&mut self, level: Level, gravity_px_s2: Vec2, dt_ticks: f32, graves: Option<&mut Vec<Vec2>>) {
         if self.len() == 0 {
             self.bounds = Aabb::EMPTY;
             return;
         }
-        self.set_len(self.len().next_multiple_of(MAX_LANES));
-        let n_left = dispatch!(level, simd => self.integrate(simd, gravity_px_s2 * DT_S, graves));
+
+        let n_left = dispatch!(level, simd => self.integrate(simd, gravity_px_s2, dt_ticks, graves));
         self.set_len(n_left);
     }
 
     /// Packs the survivors at the front, and gives their number.
     #[inline(always)]
-    fn integrate<S: Simd>(&mut self, simd: S, pull_px_s: Vec2, mut graves: Option<&mut Vec<Vec2>>) -> usize {
-        let (len, width, drag) = (self.len(), S::f32s::LEN, self.recipe.drag);
+    fn integrate<S: Simd>(
+        &mut self,
+        simd: S,
+        gravity_px_s2: Vec2,
+        dt_ticks: f32,
+        mut graves: Option<&mut Vec<Vec2>>,
+    ) -> usize {
+        let (len, width, dt_s) = (self.dice.len(), S::f32s::LEN, dt_ticks * DT_S);
+        let (drag, pull_px_s) = (libm::expf(-self.recipe.spec.damping_per_s.max(0.0) * dt_s), gravity_px_s2 * dt_s);
         let [xs, ys, vxs, vys, ages, lives] = self.columns.each_mut().map(|column| &mut column[..len]);
         let dice = &mut self.dice[..len];
         let (mut min_x, mut max_x) = (S::f32s::splat(simd, f32::INFINITY), S::f32s::splat(simd, f32::NEG_INFINITY));
@@ -154,10 +151,10 @@ impl Swarm {
             let old_y = S::f32s::from_slice(simd, &ys[lanes.clone()]);
             let vx = S::f32s::from_slice(simd, &vxs[lanes.clone()]) * drag + pull_px_s.x + FLUSH - FLUSH;
             let vy = S::f32s::from_slice(simd, &vys[lanes.clone()]) * drag + pull_px_s.y + FLUSH - FLUSH;
-            let age = S::f32s::from_slice(simd, &ages[lanes.clone()]) + 1.0;
+            let age = S::f32s::from_slice(simd, &ages[lanes.clone()]) + dt_ticks;
             let life = S::f32s::from_slice(simd, &lives[lanes.clone()]);
             let die = S::u32s::from_slice(simd, &dice[lanes]);
-            let (x, y) = (old_x + vx * DT_S, old_y + vy * DT_S);
+            let (x, y) = (old_x + vx * dt_s, old_y + vy * dt_s);
             let lives_on = age.simd_lt(life);
 
             min_x = lives_on.select(min_x.min(x.min(old_x)), min_x);

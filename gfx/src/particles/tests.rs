@@ -7,8 +7,8 @@ use sente_kernel::random::Rng;
 use sente_kernel::{Aabb, Code, Color, Pose, Row};
 
 use super::*;
-use crate::Backend;
 use crate::testing::Scene;
+use crate::{Backend, Instance};
 
 fn emission(amount: u32, spec: Spec) -> Emission {
     let mut emission = Emission { spec, ..Emission::default() };
@@ -26,7 +26,13 @@ fn one_shot(amount: u32, spec: Spec) -> Emission {
 fn busy() -> Emission {
     let spec = Spec {
         max_particles: 4096,
-        zone: Zone::Disc { radius_px: 20.0 },
+        zone: Zone::Disc { radius_px: 20.0, inner_px: 5.0 },
+        radial_px_s2: Span(-40.0, 9.0),
+        tangential_px_s2: Span(0.0, 70.0),
+        turbulence_px_s2: 30.0,
+        stretch_s: Some(0.05),
+        palette: vec![Color::WHITE, Color::hex(0x00ffff)],
+        hue_variation_deg: 20.0,
         lifetime_s: Span(0.1, 0.7),
         speed_px_s: Span(10.0, 200.0),
         heading_rad: Span(-3.0, 3.0),
@@ -62,6 +68,12 @@ fn particle(scene: &Scene, row: Row, index: usize) -> Particle {
     scene.world.stage.particles.get(row).unwrap().particle(index, &scene.world.core.nodes.pose(row)).unwrap()
 }
 
+fn quads_at(level: Level, scene: &Scene, row: Row) -> Vec<Instance> {
+    let mut quads = Vec::new();
+    scene.world.stage.particles.get(row).unwrap().paint(level, &mut |block| quads.extend_from_slice(block));
+    quads
+}
+
 fn state(scene: &Scene) -> Vec<u8> {
     postcard::to_stdvec(&scene.world.stage.particles).unwrap()
 }
@@ -79,10 +91,12 @@ fn every_simd_level_gives_the_bits_of_the_portable_path() {
         let crate::testing::World { core, stage, .. } = &mut scene.world;
         core.clock.begin_frame(TICK_S * 0.4);
         for _ in 0..70 {
-            stage.particles.step(&scene.jobs, level, &core.nodes.slots, &core.nodes.transforms);
+            let fields = &[Field { pos: Vec2::splat(150.0), radius_px: 200.0, strength_px_s2: 300.0, swirl: 0.5 }];
+            let around = super::Scene { slots: &core.nodes.slots, transforms: &core.nodes.transforms, fields };
+            stage.particles.step(&scene.jobs, level, &around, |_| true);
         }
-        stage.particles.fill(&scene.jobs, level, &Moment::new(core, &stage.accents, &stage.settings));
-        let quads = bytemuck::cast_slice::<_, u8>(stage.particles.quads_of(row)).to_vec();
+        stage.particles.pick_brushes(&Moment::new(core, &stage.accents, &stage.settings), &core.clock);
+        let quads = bytemuck::cast_slice::<_, u8>(&quads_at(level, &scene, row)).to_vec();
         (state(&scene), quads)
     };
     let portable = run(Level::fallback());
@@ -144,7 +158,7 @@ fn frames_between_ticks_advance_evenly() {
     let mut next_x = || {
         scene.advance(1.0 / 144.0, |_| {});
         scene.draw().unwrap();
-        scene.world.stage.particles.quads_of(row)[0].center.x
+        quads_at(Level::new(), &scene, row)[0].center.x
     };
     let xs: Vec<f32> = (0..50).map(|_| next_x()).collect();
     assert!(xs.windows(2).all(|pair| (pair[1] - pair[0] - 120.0 / 144.0).abs() < 0.01), "{xs:?}");
@@ -158,7 +172,7 @@ fn an_emitter_is_culled_by_where_its_particles_are() {
     for n_quads in [0, 5] {
         scene.tick(20);
         scene.draw().unwrap();
-        assert_eq!((scene.world.stage.particles.quads_of(row).len(), emitter(&mut scene, row).count()), (n_quads, 5));
+        assert_eq!((quads_at(Level::new(), &scene, row).len(), emitter(&mut scene, row).count()), (n_quads, 5));
     }
 }
 
@@ -220,7 +234,7 @@ fn extreme_options_neither_panic_nor_pass_the_cap() {
         let row =
             add(&mut scene, [a, b], Emission { on_death, ..emission(u32::MAX, Spec { damping_per_s: a, ..spec }) });
         scene.world.core.nodes.set(row, Property::Scale, value().into(), Motion::Teleport);
-        emitter(&mut scene, row).burst(usize::MAX, &Pose::IDENTITY);
+        scene.world.stage.particles.burst(row, usize::MAX, &Pose::IDENTITY);
     }
     for _ in 0..10 {
         scene.tick(1);

@@ -205,7 +205,7 @@ fn a_moving_sprite_glides_at_144_hz_and_never_shows_on_its_way_to_a_teleport() {
             });
             scene.draw().unwrap();
             let stage = &scene.world.stage;
-            let center = stage.sources().quads(&stage.draw_list.pieces[0]).unwrap()[0].center;
+            let center = scene.quads()[0].center;
             xs.push((center.x, center.x - stage.draw_list.spaces[0].center.x));
         }
         for pair in xs[10..115].windows(2) {
@@ -248,8 +248,7 @@ fn interleaved_depths_and_blend_modes_keep_their_order_in_a_crowd() {
     }
     wanted.sort_unstable();
     scene.draw().unwrap();
-    let (list, sources) = (&scene.world.stage.draw_list, scene.world.stage.sources());
-    let quads = list.pieces.iter().flat_map(|piece| sources.quads(piece).unwrap());
+    let (list, quads) = (&scene.world.stage.draw_list, scene.quads().into_iter());
     let modes = list.draws.iter().flat_map(|draw| draw.quads.clone().map(|_| draw.multiplies));
     assert!(quads.map(|quad| quad.color.packed()).zip(modes).eq(wanted.iter().map(|&(_, at, mode)| (at, mode))));
 }

@@ -7,7 +7,7 @@ use bitflags::bitflags;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Column, Row, Tree};
+use super::{Column, NodeId, Row, Slots, Tree};
 use crate::{Pose, Rotation};
 
 /// How a write shows between ticks.
@@ -142,6 +142,60 @@ impl Transforms {
             }
         }
         self.changed(tree, row, motion);
+    }
+
+    /// Moves each live node by the same amount, and gives whether there was one.
+    pub fn move_each(
+        &mut self,
+        slots: &Slots,
+        tree: &Tree,
+        mut ids: &[NodeId],
+        by: Vec2,
+        motion: impl Fn(Row) -> Motion + Copy,
+    ) -> bool {
+        let mut has_moved = false;
+        loop {
+            let n_moved = self.move_loners(slots, tree, ids, by, motion);
+            has_moved |= n_moved > 0;
+            let Some((&id, rest)) = ids[n_moved..].split_first() else { return has_moved };
+            if let Some(row) = slots.live_row(id) {
+                self.set_pos(tree, row, self.pose(tree, row).pos + by, motion(row));
+                has_moved = true;
+            }
+            ids = rest;
+        }
+    }
+
+    /// Goes as far as the first node whose move somebody must hear of, and gives its index. This loop is all that a
+    /// crowd of sprites needs.
+    #[inline(never)]
+    fn move_loners(
+        &mut self,
+        slots: &Slots,
+        tree: &Tree,
+        ids: &[NodeId],
+        by: Vec2,
+        motion: impl Fn(Row) -> Motion,
+    ) -> usize {
+        if self.is_journal_open {
+            return 0;
+        }
+        let (pos, has_families) = (self.pos.as_mut_slice(), tree.n_children() > 0);
+        let n = pos.len();
+        let (previous, follows, marks) =
+            (&mut self.previous_pos.as_mut_slice()[..n], &self.follows.as_slice()[..n], &self.marks.as_slice()[..n]);
+        for (index, &id) in ids.iter().enumerate() {
+            let Some(row) = slots.live_row(id) else { return index };
+            let at = row.index();
+            if follows[at] || marks[at].contains(Marks::WATCHED) || (has_families && tree.first_child(row).is_some()) {
+                return index;
+            }
+            pos[at] += by;
+            if motion(row) == Motion::Teleport {
+                previous[at] = pos[at];
+            }
+        }
+        ids.len()
     }
 
     /// Moves a node that is not a follower without telling its watcher, who is the caller.

@@ -9,6 +9,7 @@ mod collection;
 mod combat;
 mod events;
 mod frame;
+mod fx;
 mod health;
 mod input;
 mod lights;
@@ -37,8 +38,8 @@ mod world;
 use sente_kernel::nodes::{Figure, Stats};
 use sente_kernel::{Vec2, error};
 
-pub use self::window::{Cursor, WindowLink, WindowRequest};
 pub use self::animation::add_switch_job;
+pub use self::window::{Cursor, WindowLink, WindowRequest};
 use crate::bridge::{Call, Result};
 use crate::host::{Api, Hook, Host, Tag};
 
@@ -84,6 +85,7 @@ pub(crate) fn install(api: &mut Api) -> Result<()> {
     // After combat, so that a tick's hits are dealt before a handler of its markers can close a window.
     animation::install(api)?;
     machines::install(api)?;
+    fx::install(api)?;
 
     api.script("missing.js", include_str!("../../js/missing.js"));
     Ok(())

@@ -108,6 +108,7 @@ fn clear_scene(host: &mut Host, _: &Call) -> Result {
         super::world::clear_nodes(host, |host, row| host.callbacks.scopes.is_explicit(host.objects.owner(row)))?;
     }
     cancel_plain_timers(host, |scope| scope.is_none_or(|scope| scope.claim == Claim::Transient));
+    host.world.stage.fx.retain(|effect| host.callbacks.scopes.is_explicit(effect.scope));
     host.world.core.clock.resume_fully();
     Ok(Value::UNDEFINED)
 }

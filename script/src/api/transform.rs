@@ -5,7 +5,7 @@ use sente_kernel::nodes::Motion;
 use sente_kernel::{Pose, Rotation, Row, Vec2, error};
 
 use crate::bridge::{Call, Result, Value, atom};
-use crate::host::{Api, Host, coordinate, coordinate_or, text};
+use crate::host::{Api, Host, Selection, coordinate, coordinate_or, text};
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
     api.methods(&[
@@ -47,12 +47,13 @@ fn at(host: &mut Host, call: &Call) -> Result {
 }
 
 fn move_by(host: &mut Host, call: &Call) -> Result {
-    let by = host.xy(call)?;
-    host.write_each(call, |host, row| {
-        let (to, motion) = (host.world.core.nodes.pos(row) + by, host.motion(row));
-        host.world.core.nodes.set_pos(row, to, motion);
-        Ok(())
-    })
+    let (by, selection) = (host.xy(call)?, Selection::this(call)?);
+    let (motions, nodes) =
+        (host.objects.motions(host.reader, host.world.core.clock.tick()), &mut host.world.core.nodes);
+    match nodes.transforms.move_each(&nodes.slots, &nodes.tree, &selection, by, motions) {
+        true => call.chain(),
+        false => host.write_each(call, |_, _| Ok(())),
+    }
 }
 
 fn pos(host: &mut Host, call: &Call) -> Result {

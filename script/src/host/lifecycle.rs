@@ -64,6 +64,7 @@ impl Host {
     /// Removes the node and its descendants at once, then tells each. Gives how many there were.
     pub(crate) fn remove(&mut self, root: Row) -> Result<usize> {
         let first = self.world.core.nodes.slots.removed().len();
+        self.spare_emitters_under(root);
         self.take_out(root);
         let end = self.world.core.nodes.slots.removed().len();
         for index in first..end {
@@ -76,6 +77,7 @@ impl Host {
 
     /// A template has no children, so they go.
     pub(crate) fn park(&mut self, row: Row) -> Result<()> {
+        self.spare_emitters_under(row);
         self.world.core.nodes.park(row);
         self.world.physics.remove_node(row);
         self.world.action.remove_node(row);

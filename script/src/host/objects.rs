@@ -55,7 +55,7 @@ pub(crate) struct NodeObjects {
     /// `undefined` until the first write.
     pub attrs: Value,
     pub data: Value,
-    born_tick: u64,
+
     /// What `n_stays` became when it was made, or last came out of a pool.
     pub stay: u64,
     /// The ambient scope when that happened.
@@ -72,6 +72,8 @@ pub(crate) struct NodeObjects {
 #[derive(Default)]
 pub(crate) struct Objects {
     by_row: Vec<NodeObjects>,
+    /// The low bits of the tick in which each stay began. They are apart, since moving a crowd reads them all.
+    born_ticks: Vec<u32>,
     empty: Value,
     pub n_removals: u64,
     pub n_stays: u64,
@@ -95,7 +97,19 @@ impl Objects {
         self.n_stays += 1;
         self.of(row).stay = self.n_stays;
         let objects = self.of(row);
-        (objects.attrs, objects.data, objects.born_tick) = (Value::UNDEFINED, Value::UNDEFINED, tick);
+        (objects.attrs, objects.data) = (Value::UNDEFINED, Value::UNDEFINED);
+        self.born_ticks.resize(self.by_row.len(), 0);
+        self.born_ticks[row.index()] = tick as u32;
+    }
+
+    /// What [`Host::motion`] gives, for a loop that holds the world.
+    #[inline]
+    pub fn motions(&self, reader: Reader, tick: u64) -> impl Fn(Row) -> Motion + Copy {
+        let (born_ticks, is_tick) = (self.born_ticks.as_slice(), reader == Reader::Tick);
+        move |row| match is_tick && born_ticks.get(row.index()) != Some(&(tick as u32)) {
+            true => Motion::Glide,
+            false => Motion::Teleport,
+        }
     }
 }
 
@@ -165,8 +179,7 @@ impl Host {
     /// How a change of pose should show. Only a tick leaves a pose to glide from, and a new node has none.
     #[inline]
     pub(crate) fn motion(&mut self, row: Row) -> Motion {
-        let glides = self.reader == Reader::Tick && self.objects.of(row).born_tick != self.world.core.clock.tick();
-        if glides { Motion::Glide } else { Motion::Teleport }
+        self.objects.motions(self.reader, self.world.core.clock.tick())(row)
     }
 
     /// The body of a setter: runs `write` on each live node, and gives `this`.

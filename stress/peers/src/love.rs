@@ -21,8 +21,10 @@ fn time(fixture: &str, arrangement: &str) -> Result<(f64, String)> {
     let mut command = Command::new("xvfb-run");
     command.args(["-a", "love"]).arg(folder.join("love")).args([fixture, arrangement]);
     command.args([N_WARMUP_TICKS, N_TICKS].map(|count| count.to_string())).arg(folder.join("../fixtures"));
-    // Mesa's null driver allocates every buffer afresh. A real one recycles them, and takes no page faults.
-    command.env("GALLIUM_NOOP", "1").env("MALLOC_MMAP_MAX_", "0").env("MALLOC_TRIM_THRESHOLD_", "4000000000");
+    // Page faults in the null driver would be charged to LÖVE. Its thread never frees a buffer, and without that it
+    // still allocates each one afresh, where a real driver recycles them.
+    command.envs([("GALLIUM_NOOP", "1"), ("GALLIUM_THREAD", "0")]);
+    command.envs([("MALLOC_MMAP_MAX_", "0"), ("MALLOC_TRIM_THRESHOLD_", "4000000000")]);
     let output = command.stderr(Stdio::inherit()).output().map_err(|cause| format!("cannot run xvfb-run: {cause}"))?;
     let text = String::from_utf8(output.stdout)?;
     let line = text.trim().split_once('\t').filter(|_| output.status.success());

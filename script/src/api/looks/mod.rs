@@ -44,7 +44,7 @@ fn get_or_set(
     }
 }
 
-fn choose<T: Copy>(value: &Value, what: &str, choices: &[(&str, T)]) -> Result<T> {
+pub(super) fn choose<T: Copy>(value: &Value, what: &str, choices: &[(&str, T)]) -> Result<T> {
     let chosen = value.as_text().and_then(|given| choices.iter().find(|(name, _)| **name == *given));
     chosen.map(|&(_, choice)| choice).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();

@@ -1,17 +1,18 @@
 //! `<particles>` and `$.particles`. An emitter's options are kept in `node.attrs` as the game wrote them, and every
 //! change reads them all again, so a default that depends on another option follows it.
 
-mod options;
+mod endings;
+pub(super) mod options;
 mod queries;
+mod schedule;
 
-use sente_gfx::particles::{Emission, Emitter};
+use sente_gfx::particles::{Emission, Emitter, MAX_CAPACITY};
 use sente_kernel::nodes::Figure;
 use sente_kernel::{Pose, Row, Vec2, error};
-use serde_json::Value as Json;
 
 use self::options::KEYS;
 use crate::bridge::{Call, Result, Value, atom};
-use crate::host::{Api, Host, Tag, describe, number, text};
+use crate::host::{Api, Host, Moment, Tag, describe, number, unbounded};
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
     api.tag(Tag {
@@ -24,10 +25,10 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
         ..Tag::PLAIN
     });
     api.methods(&[
-        ("start", |host, call| control(host, call, |emitter, _| emitter.set_emitting(true))),
-        ("stop", |host, call| control(host, call, |emitter, _| emitter.set_emitting(false))),
-        ("reset", |host, call| control(host, call, |emitter, _| emitter.reset())),
-        ("clear", |host, call| control(host, call, |emitter, _| emitter.clear())),
+        ("start", |host, call| control(host, call, |emitter| emitter.set_emitting(true))),
+        ("stop", |host, call| control(host, call, |emitter| emitter.set_emitting(false))),
+        ("reset", |host, call| control(host, call, |emitter| emitter.reset())),
+        ("clear", |host, call| control(host, call, |emitter| emitter.clear())),
         ("restart", restart),
         ("burst", burst),
         ("emitting", emitting),
@@ -36,8 +37,12 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
         ("params", params),
         ("particleAt", particle_at),
     ])?;
-    api.functions("particles", &[("load", load)])?;
+    api.functions("particles", &[("budget", budget)])?;
+    api.internal(&[("checkParticles", check), ("pointOf", |host, call| Value::point(host.point(&call[0])?))])?;
+    api.at(Moment::AfterTickJobs, endings::announce);
+    api.at(Moment::AfterBeatJobs, endings::announce);
     queries::install(api)?;
+    api.script("particle-presets.js", include_str!("../../../js/particle-presets.js"));
     api.script("particles.js", include_str!("../../../js/particles.js"));
     Ok(())
 }
@@ -76,6 +81,8 @@ fn patch(host: &mut Host, row: Row, changes: &Value) -> Result<()> {
     })?;
     host.for_entries(&changes, |host, key, value| match key.as_text().as_deref() {
         Some("emitting") => emitter_of(host, row).map(|(emitter, _)| emitter.set_emitting(value.is_truthy_or(true))),
+        Some(name @ ("blend" | "layer")) => host.set_common_attribute(row, name, key, &value),
+        Some("texture" | "src") if value.is_undefined() => Ok(()),
         Some("texture" | "src") => host.set_common_attribute(row, "src", &Value::string("src")?, &value),
         _ => Ok(()),
     })
@@ -105,12 +112,12 @@ fn params(host: &mut Host, call: &Call) -> Result {
     })
 }
 
-fn control(host: &mut Host, call: &Call, act: impl Fn(&mut Emitter, &Pose)) -> Result {
-    host.write_each(call, |host, row| emitter_of(host, row).map(|(emitter, pose)| act(emitter, &pose)))
+fn control(host: &mut Host, call: &Call, act: impl Fn(&mut Emitter)) -> Result {
+    host.write_each(call, |host, row| emitter_of(host, row).map(|(emitter, _)| act(emitter)))
 }
 
 fn restart(host: &mut Host, call: &Call) -> Result {
-    control(host, call, |emitter, _| {
+    control(host, call, |emitter| {
         emitter.reset();
         emitter.set_emitting(true);
     })
@@ -118,14 +125,21 @@ fn restart(host: &mut Host, call: &Call) -> Result {
 
 fn burst(host: &mut Host, call: &Call) -> Result {
     let count = if call[0].is_nullish() { None } else { Some(number(&call[0], "the count")? as usize) };
-    control(host, call, |emitter, pose| emitter.burst(count.unwrap_or(emitter.amount()), pose))
+    let seed = schedule::seed(host, &call[1])?;
+    host.write_each(call, |host, row| {
+        let (emitter, pose) = emitter_of(host, row)?;
+        seed.into_iter().for_each(|seed| emitter.reseed(seed));
+        let count = count.unwrap_or(emitter.schedule().amount as usize);
+        host.world.stage.particles.burst(row, count, &pose);
+        Ok(())
+    })
 }
 
 fn emitting(host: &mut Host, call: &Call) -> Result {
     if call.args.is_empty() {
         return is_emitting(host, call);
     }
-    control(host, call, |emitter, _| emitter.set_emitting(call[0].is_truthy()))
+    control(host, call, |emitter| emitter.set_emitting(call[0].is_truthy()))
 }
 
 fn is_emitting(host: &mut Host, call: &Call) -> Result {
@@ -143,24 +157,16 @@ fn particle_at(host: &mut Host, call: &Call) -> Result {
     emitter.particle(index as usize, &pose).map_or(Ok(Value::NULL), |particle| queries::describe_particle(&particle))
 }
 
-/// `(path, changes)` makes an emitter from a `*.particles.json` file.
-fn load(host: &mut Host, call: &Call) -> Result {
-    let files = &host.world.assets.files;
-    let path = files.resolve("", &text(&call[0], "the path")?)?;
-    let mut json: Json = files.read_json(&path)?;
-    if json.get("version").and_then(Json::as_f64) != Some(1.0) {
-        return Err(error!(BadAsset, "a particle file is an object with \"version\": 1").at(path, 0, 0).into());
+/// Throws if an emitter would refuse the options.
+fn check(host: &mut Host, call: &Call) -> Result {
+    let options = host.call_internal(atom!("withPreset"), std::slice::from_ref(&call[0]))?;
+    options::emission(host, &options).map(|_| Value::UNDEFINED)
+}
+
+fn budget(host: &mut Host, call: &Call) -> Result {
+    if call.args.is_empty() {
+        return Ok(host.world.stage.particles.budget.into());
     }
-    for pointer in ["/texture", "/src", "/on_death/texture", "/on_death/src"] {
-        if let Some(Json::String(reference)) = json.pointer_mut(pointer) {
-            *reference = files.resolve(&path, reference)?;
-        }
-    }
-    let options = host.value_from(&json)?;
-    let row = host.create("particles", &options).map_err(|throw| host.explain(throw).at(path, 0, 0))?;
-    let wrapper = host.wrap(row)?;
-    if !call[1].is_nullish() {
-        params(host, &Call { this: &wrapper, args: &call.args[1..], data: 0 }).inspect_err(|_| _ = host.remove(row))?;
-    }
-    Ok(wrapper)
+    host.world.stage.particles.budget = (unbounded(&call[0], "the budget")? as usize).min(MAX_CAPACITY);
+    call.chain()
 }

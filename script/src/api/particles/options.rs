@@ -1,37 +1,44 @@
 //! Reads an emitter's options, and turns milliseconds and degrees into the engine's units.
 
 use sente_assets::Images;
-use sente_gfx::particles::{Aftermath, Emission, MAX_PER_EMITTER, Ramp, Schedule, Span, Spec, Zone};
+use sente_gfx::particles::{Aftermath, Emission, MAX_PALETTE, MAX_PER_EMITTER, Ramp, Shape, Span, Spec, Zone};
+use sente_kernel::clock::Domain;
 use sente_kernel::nodes::Sprite;
 use sente_kernel::{Color, Vec2, error};
 
-use crate::api::looks::{blend_mode, load};
+use crate::api::looks::{blend_mode, choose, load};
 use crate::bridge::{Atom, Result, Value, atom};
-use crate::host::{Host, coordinate, coordinate_or, describe, number};
+use crate::host::{Host, coordinate, coordinate_or, describe};
 
 #[rustfmt::skip]
 pub const KEYS: &[&str] = &[
     "version", "preset", "amount", "max_particles", "rate", "interval", "emitting", "one_shot", "burst", "seed",
     "emit_zone", "lifetime", "speed", "direction", "spread", "gravity", "damping", "angle", "angular_velocity", "local",
     "global", "size", "end_size", "color", "end_color", "texture", "src", "color_ramp", "alpha_ramp", "size_ramp",
-    "on_death",
+    "on_death", "cycle", "explosiveness", "randomness", "bursts", "duration", "speed_scale", "clock", "auto_remove",
+    "orphan", "radial_accel", "tangential_accel", "turbulence", "fields", "shape", "stretch", "palette",
+    "hue_variation",
 ];
 const MAX_STOPS: usize = 256;
 
 /// `option!(options, "name")` gives the value and its name, for messages.
 macro_rules! option {
     ($host:ident, $options:expr, $name:literal) => {
-        Given { value: $host.get($options, atom!($name))?, name: $name }
+        $crate::api::particles::options::Given {
+            value: $host.get($options, $crate::bridge::atom!($name))?,
+            name: $name,
+        }
     };
 }
+pub(crate) use option;
 
-struct Given {
-    value: Value,
-    name: &'static str,
+pub struct Given {
+    pub value: Value,
+    pub name: &'static str,
 }
 
 impl Given {
-    fn number(&self) -> Result<Option<f32>> {
+    pub fn number(&self) -> Result<Option<f32>> {
         (!self.value.is_nullish()).then(|| coordinate(&self.value, self.name)).transpose()
     }
 
@@ -42,7 +49,7 @@ impl Given {
         Ok(number)
     }
 
-    fn amount(&self) -> Result<Option<f32>> {
+    pub fn amount(&self) -> Result<Option<f32>> {
         self.number()?.map(|number| self.not_negative(number)).transpose()
     }
 
@@ -59,22 +66,31 @@ impl Given {
         self.span(host)?.map(|span| self.not_negative(span.0.min(span.1)).map(|_| span)).transpose()
     }
 
-    fn color(&self, host: &mut Host) -> Result<Option<Color>> {
+    pub fn color(&self, host: &mut Host) -> Result<Option<Color>> {
         (!self.value.is_nullish()).then(|| host.color(&self.value)).transpose()
     }
 
-    /// Stops are `{t, <field>}` or `{t, value}`.
-    fn ramp<T>(&self, host: &mut Host, field: Atom, read: fn(&mut Host, &Value) -> Result<T>) -> Result<Ramp<T>> {
+    /// Of an array, if one is given.
+    pub fn items(&self, host: &mut Host, most: usize) -> Result<Vec<Value>> {
         if self.value.is_nullish() {
-            return Ok(Ramp::new());
+            return Ok(Vec::new());
         }
         if !self.value.is_array() {
             return Err(error!(BadArgument, "{} must be an array, not {}", self.name, describe(&self.value)).into());
         }
-        if host.len_of(&self.value)? > MAX_STOPS {
-            return Err(error!(Limit, "{} has more than {MAX_STOPS} stops", self.name).into());
+        if host.len_of(&self.value)? > most {
+            return Err(error!(Limit, "{} has more than {most} items", self.name).into());
         }
-        let stops = host.items(&self.value)?;
+        host.items(&self.value)
+    }
+
+    fn choice<T: Copy>(&self, what: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
+        (!self.value.is_nullish()).then(|| choose(&self.value, what, choices)).transpose()
+    }
+
+    /// Stops are `{t, <field>}` or `{t, value}`.
+    fn ramp<T>(&self, host: &mut Host, field: Atom, read: fn(&mut Host, &Value) -> Result<T>) -> Result<Ramp<T>> {
+        let stops = self.items(host, MAX_STOPS)?;
         let read_stop = |stop: &Value| {
             let t = coordinate(&host.get(stop, atom!("t"))?, "the t of a ramp's stop")?;
             let named = host.get(stop, field)?;
@@ -83,6 +99,15 @@ impl Given {
         };
         stops.iter().map(read_stop).collect()
     }
+}
+
+pub fn clock(host: &mut Host, options: &Value) -> Result<Option<Domain>> {
+    let clocks = [("simulation", Domain::Simulation), ("presentation", Domain::Presentation), ("ui", Domain::Ui)];
+    option!(host, options, "clock").choice("a clock", &clocks)
+}
+
+pub fn ends_with_parent(host: &mut Host, options: &Value) -> Result<Option<bool>> {
+    option!(host, options, "orphan").choice("a policy for orphans", &[("cancel", true), ("finish", false)])
 }
 
 pub fn emission(host: &mut Host, options: &Value) -> Result<Emission> {
@@ -96,17 +121,7 @@ pub fn emission(host: &mut Host, options: &Value) -> Result<Emission> {
         host.warn(error!(Limit, "amount is cut to max_particles, which is {cap} and can go up to {MAX_PER_EMITTER}"));
     }
     let amount = asked.unwrap_or(32).min(spec.max_particles);
-    let interval_ms = option!(host, options, "interval").amount()?.filter(|&ms| ms > 0.0);
-    let seed = option!(host, options, "seed").value;
-    let schedule = Schedule {
-        amount,
-        rate_per_s: option!(host, options, "rate").amount()?.or(interval_ms.map(|ms| 1000.0 / ms.max(1e-6))),
-        is_one_shot: option!(host, options, "one_shot").value.is_truthy(),
-        burst: option!(host, options, "burst").amount()?.map_or(0, |count| count as u32),
-        seed: (!seed.is_nullish()).then(|| number(&seed, "seed")).transpose()?.map(|seed| seed as i64 as u32),
-        is_local: option!(host, options, "local").value.is_truthy_or(true)
-            && !option!(host, options, "global").value.is_truthy(),
-    };
+    let schedule = super::schedule::read(host, options, amount, &spec)?;
     let on_death = option!(host, options, "on_death").value;
     Ok(Emission {
         spec,
@@ -155,6 +170,8 @@ fn spec(host: &mut Host, options: &Value, amount: u32) -> Result<Spec> {
         color_ramp.extend(option!(host, options, "end_color").color(host)?.map(|color| (1.0, color)));
     }
     let level = |_: &mut Host, value: &Value| Ok(coordinate(value, "the value of a ramp's stop")?.max(0.0));
+    let palette = option!(host, options, "palette").items(host, MAX_PALETTE)?;
+    let shapes = [("dot", Shape::Dot), ("circle", Shape::Circle), ("square", Shape::Square)];
     let zone_given = option!(host, options, "emit_zone").value;
     Ok(Spec {
         max_particles: max_particles.unwrap_or(amount.saturating_mul(4).clamp(256, 4096)).min(MAX_PER_EMITTER),
@@ -167,6 +184,14 @@ fn spec(host: &mut Host, options: &Value, amount: u32) -> Result<Spec> {
             false => Vec2::Y * gravity.number()?.unwrap_or(0.0),
         },
         damping_per_s: option!(host, options, "damping").amount()?.unwrap_or(0.0),
+        radial_px_s2: option!(host, options, "radial_accel").span(host)?.unwrap_or_default(),
+        tangential_px_s2: option!(host, options, "tangential_accel").span(host)?.unwrap_or_default(),
+        turbulence_px_s2: option!(host, options, "turbulence").amount()?.unwrap_or(0.0),
+        feels_fields: option!(host, options, "fields").value.is_truthy_or(true),
+        shape: option!(host, options, "shape").choice("the shape of a particle", &shapes)?.unwrap_or_default(),
+        stretch_s: option!(host, options, "stretch").amount()?.map(|ms| ms / 1000.0),
+        palette: palette.iter().map(|color| host.color(color)).collect::<Result<_>>()?,
+        hue_variation_deg: option!(host, options, "hue_variation").amount()?.unwrap_or(0.0).min(180.0),
         angle_rad: radians(option!(host, options, "angle").span(host)?.unwrap_or_default()),
         spin_rad_s: radians(option!(host, options, "angular_velocity").span(host)?.unwrap_or_default()),
         size_px: option!(host, options, "size").amounts(host)?.unwrap_or(default.size_px),
@@ -184,7 +209,9 @@ fn zone(host: &mut Host, given: &Value) -> Result<Zone> {
         _ if given.is_nullish() => Ok(Zone::Point),
         Some("point") => Ok(Zone::Point),
         Some("rect") => Ok(Zone::Rectangle { size_px: Vec2::new(length(atom!("w"), "w")?, length(atom!("h"), "h")?) }),
-        Some("circle") => Ok(Zone::Disc { radius_px: length(atom!("radius"), "radius")? }),
+        Some("circle") => {
+            Ok(Zone::Disc { radius_px: length(atom!("radius"), "radius")?, inner_px: length(atom!("inner"), "inner")? })
+        }
         _ => {
             Err(error!(BadShape, "the shape of emit_zone is 'point', 'rect' or 'circle', not {}", describe(&shape))
                 .into())

@@ -96,7 +96,7 @@ fn hit(host: &mut Host, call: &Call) -> Result {
     if kills {
         for of_one in found.chunk_by(|a, b| a.row == b.row) {
             let indices: Vec<usize> = of_one.iter().map(|found| found.index).collect();
-            emitter_of(host, of_one[0].row)?.0.kill(&indices);
+            host.world.stage.particles.kill(of_one[0].row, &indices);
         }
     }
     Value::object([
