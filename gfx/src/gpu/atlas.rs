@@ -3,6 +3,8 @@
 //!
 //! An image larger than a page is cut into parts that overlap by one texel, so that filtering crosses the cut.
 
+use std::ops::Range;
+
 use etagere::{AllocId, AtlasAllocator, size2};
 use glam::UVec2;
 use sente_assets::{Image, Images};
@@ -19,6 +21,8 @@ pub(crate) const PAGE_SIDE_PX: u32 = 2048;
 const PART_STRIDE_PX: u32 = PAGE_SIDE_PX - 1;
 const DIRECTORY_WIDTH: u32 = 1024;
 const MAX_PAGES: u32 = 256;
+/// Premultiplied at a time: few enough to be in the cache still when they are copied on.
+const STRIP_TEXELS: u32 = 64 << 10;
 
 #[derive(Clone, Copy)]
 struct Part {
@@ -30,7 +34,9 @@ struct Part {
 struct Packed {
     revision: Revision,
     size: UVec2,
-    /// Row by row. Empty if there was no room.
+    /// From the top. A picture that loads in the background goes up over several frames.
+    n_uploaded_rows: u32,
+    /// Row by row. Empty if it is unloaded, or if there was no room.
     parts: SmallVec<[Part; 1]>,
 }
 
@@ -40,55 +46,84 @@ pub(super) struct Atlas {
     /// From the second page on.
     allocators: Vec<AtlasAllocator>,
     images: Vec<Packed>,
+    revision: Option<Revision>,
+    texels: Vec<[u8; 4]>,
 }
 
 impl Atlas {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { pages: pages(gpu, 2), directory: directory(gpu, &[[0; 4]]), allocators: Vec::new(), images: Vec::new() }
+        let (pages, directory) = (pages(gpu, 2), directory(gpu, &[[0; 4]]));
+        Self { pages, directory, allocators: Vec::new(), images: Vec::new(), revision: None, texels: Vec::new() }
     }
 
     pub fn is_current(&self, images: &Images) -> bool {
-        let is_same = |(id, packed): (u32, &Packed)| images.get(ImageId(id)).revision == packed.revision;
-        self.images.len() == images.len() && (0..).zip(&self.images).all(is_same)
+        self.revision == Some(images.revision())
     }
 
-    /// Uploads what is new or changed, and replaces the textures. An image that finds no room shows the placeholder.
+    /// Uploads what is new or changed, and may replace the textures. An image that finds no room shows the placeholder.
     pub fn update(&mut self, gpu: &Gpu, images: &Images) -> Result<()> {
-        let mut result = Ok(());
-        let mut changed = Vec::new();
-        for (index, id) in (0..images.len()).map(|index| (index, ImageId(index as u32))) {
-            let image = images.get(id);
-            let packed = Packed { revision: image.revision, size: size_of_image(image), parts: SmallVec::new() };
+        self.revision = Some(images.revision());
+        let (mut result, mut has_moved) = (Ok(()), false);
+        let ids = || (0..images.len()).map(|index| (index, ImageId(index as u32)));
+        for (index, id) in ids() {
+            let (image, is_loaded) = (images.get(id), !images.is_unloaded(id));
+            let (revision, size) = (image.revision, size_of_image(image));
+            let packed = Packed { revision, size, n_uploaded_rows: 0, parts: SmallVec::new() };
             match self.images.get_mut(index) {
-                Some(old) if old.revision == image.revision => continue,
+                Some(old) if old.revision == revision => continue,
+                // Keeping its place means that no number of reloads can fragment the pages.
+                Some(old) if old.size == size && is_loaded && !old.parts.is_empty() => {
+                    (old.revision, old.n_uploaded_rows) = (revision, 0);
+                    continue;
+                }
                 Some(old) => {
                     let old = std::mem::replace(old, packed);
                     self.free(&old.parts);
                 }
                 None => self.images.push(packed),
             }
-            match self.allocate(size_of_image(image)) {
+            has_moved = true;
+            match if is_loaded { self.allocate(size) } else { Some(SmallVec::new()) } {
                 Some(parts) => self.images[index].parts = parts,
                 None => result = Err(error!(Limit, "there is no room on the GPU for {}", images.path(id))),
             }
-            changed.push((index, image));
         }
-        self.images.truncate(images.len());
-        self.grow_pages(gpu);
-
-        let mut texels = Vec::new();
-        for (index, image) in changed {
-            for (part, (corner, size)) in self.images[index].parts.iter().zip(cuts(size_of_image(image))) {
-                let rows = image.rgba.as_chunks().0.chunks(image.width as usize).skip(corner.y as usize);
-                texels.clear();
-                for row in rows.take(size.y as usize) {
-                    texels.extend(row[corner.x as usize..][..size.x as usize].iter().map(premultiplied));
-                }
-                self.write(gpu, part.page, part.corner, size, &texels);
+        if has_moved {
+            self.grow_pages(gpu);
+            self.directory = directory(gpu, &self.entries());
+        }
+        for (index, id) in ids() {
+            let end = images.n_ready_rows(id);
+            let start = std::mem::replace(&mut self.images[index].n_uploaded_rows, end);
+            if start < end && !images.get(id).rgba.is_empty() {
+                self.upload(gpu, id, images.get(id), start..end);
             }
         }
-        self.directory = directory(gpu, &self.entries());
         result
+    }
+
+    fn upload(&mut self, gpu: &Gpu, id: ImageId, image: &Image, rows: Range<u32>) {
+        let mut texels = std::mem::take(&mut self.texels);
+        for (page, corner_in_page, corner, size) in self.parts(id) {
+            let end = rows.end.min(corner.y + size.y);
+            for top in (rows.start.max(corner.y)..end).step_by((STRIP_TEXELS / size.x) as usize) {
+                let strip = UVec2::new(size.x, (STRIP_TEXELS / size.x).min(end - top));
+                let sources = image.rgba.as_chunks().0.chunks(image.width as usize).skip(top as usize);
+                texels.clear();
+                for row in sources.take(strip.y as usize) {
+                    texels.extend(row[corner.x as usize..][..size.x as usize].iter().map(premultiplied));
+                }
+                self.write(gpu, page, corner_in_page + UVec2::new(0, top - corner.y), strip, &texels);
+            }
+        }
+        self.texels = texels;
+    }
+
+    /// Of each part of an image: its page, its corner in that page, its corner in the image, and its size.
+    pub fn parts(&self, id: ImageId) -> impl Iterator<Item = (u32, UVec2, UVec2, UVec2)> {
+        let parts =
+            self.images.get(id.0 as usize).into_iter().flat_map(|image| image.parts.iter().zip(cuts(image.size)));
+        parts.map(|(part, (corner, size))| (part.page, part.corner, corner, size))
     }
 
     pub fn write(&self, gpu: &Gpu, page: u32, corner: UVec2, size: UVec2, texels: &[[u8; 4]]) {
@@ -171,9 +206,14 @@ fn cuts(size: UVec2) -> impl Iterator<Item = (UVec2, UVec2)> {
 }
 
 #[inline]
-fn premultiplied(&[r, g, b, a]: &[u8; 4]) -> [u8; 4] {
-    let scaled = |channel| ((u16::from(channel) * u16::from(a) + 127) / 255) as u8;
-    [scaled(r), scaled(g), scaled(b), a]
+fn premultiplied(pixel: &[u8; 4]) -> [u8; 4] {
+    // Rounds each channel × alpha / 255. Two at a time and without a division, so that the loop vectorizes.
+    let pixel = u32::from_le_bytes(*pixel);
+    let scaled = |pair: u32| {
+        let product = (pair & 0x00ff_00ff) * (pixel >> 24) + 0x0080_0080;
+        (product + (product >> 8 & 0x00ff_00ff)) >> 8 & 0x00ff_00ff
+    };
+    (scaled(pixel) | (scaled(pixel >> 8) & 0xff) << 8 | pixel & 0xff00_0000).to_le_bytes()
 }
 
 fn pages(gpu: &Gpu, n_pages: u32) -> wgpu::Texture {
@@ -190,4 +230,16 @@ fn directory(gpu: &Gpu, entries: &[[u32; 4]]) -> wgpu::Texture {
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(DIRECTORY_WIDTH * 16), ..Default::default() };
     gpu.queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(&rows), layout, texture.size());
     texture
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn premultiplying_rounds_every_channel() {
+        for (value, alpha) in (0..=255_u8).flat_map(|value| (0..=255_u8).map(move |alpha| (value, alpha))) {
+            let scaled = |channel: u8| (f64::from(channel) * f64::from(alpha) / 255.0).round() as u8;
+            let pixel = [value, !value, value ^ 0x55, alpha];
+            assert_eq!(super::premultiplied(&pixel), [scaled(pixel[0]), scaled(pixel[1]), scaled(pixel[2]), alpha]);
+        }
+    }
 }

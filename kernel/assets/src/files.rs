@@ -8,11 +8,13 @@
 use std::fs;
 use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
-use sente_kernel::{Code, Error, Result, error};
+use sente_kernel::{Error, Result, error};
 use serde::de::DeserializeOwned;
 
 use crate::paths;
+use crate::watch::{Reading, Stamp, locked};
 
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
@@ -55,11 +57,47 @@ impl Root {
 pub struct Files {
     /// The game's folder first.
     roots: Vec<Root>,
+    /// What was read and nobody has yet taken note of. Clones share it.
+    journal: Arc<Mutex<Vec<Reading>>>,
 }
 
 impl Files {
     pub fn new(game_dir: &Path, second_root: Option<&Path>) -> Result<Self> {
-        Ok(Self { roots: std::iter::once(game_dir).chain(second_root).map(Root::open).collect::<Result<_>>()? })
+        let roots = std::iter::once(game_dir).chain(second_root).map(Root::open).collect::<Result<_>>()?;
+        Ok(Self { roots, journal: Arc::default() })
+    }
+
+    /// The same folders with an empty journal, for another thread or another run.
+    pub fn fork(&self) -> Self {
+        Self { roots: self.roots.clone(), journal: Arc::default() }
+    }
+
+    /// A mark for [`take_readings`](Self::take_readings).
+    pub fn n_readings(&self) -> usize {
+        locked(&self.journal).len()
+    }
+
+    /// What was read since a mark, whether it was there or not.
+    pub fn take_readings(&self, mark: usize) -> Vec<Reading> {
+        let mut journal = locked(&self.journal);
+        let mark = mark.min(journal.len());
+        journal.drain(mark..).collect()
+    }
+
+    pub fn add_readings(&self, readings: impl IntoIterator<Item = Reading>) {
+        locked(&self.journal).extend(readings);
+    }
+
+    pub(crate) fn note(&self, path: &str, is_picture: bool) {
+        if let Ok(path) = self.resolve("", path) {
+            self.add_readings([Reading { stamp: self.stamp(&path), path, is_picture }]);
+        }
+    }
+
+    /// Of a game path.
+    pub fn stamp(&self, path: &str) -> Stamp {
+        let metadata = self.candidates(path).find_map(|candidate| candidate.metadata().ok())?;
+        Some((metadata.len(), metadata.modified().ok()))
     }
 
     /// The real path of the game's folder.
@@ -106,9 +144,18 @@ impl Files {
         Some(listings.flatten().filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect())
     }
 
+    pub(crate) fn open(&self, path: &str) -> Result<fs::File> {
+        fs::File::open(self.locate(path)?).map_err(|cause| error!(System, "cannot read {path}: {cause}"))
+    }
+
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
+        self.read_noting(path, false)
+    }
+
+    pub(crate) fn read_noting(&self, path: &str, is_picture: bool) -> Result<Vec<u8>> {
+        self.note(path, is_picture);
         let refuse = |cause| error!(System, "cannot read {path}: {cause}");
-        let file = fs::File::open(self.locate(path)?).map_err(refuse)?;
+        let file = self.open(path)?;
         let n_bytes = file.metadata().map_err(refuse)?.len();
         if n_bytes > MAX_FILE_BYTES {
             return Err(error!(Limit, "{path} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
@@ -131,11 +178,7 @@ impl Files {
     }
 
     pub fn read_json<T: DeserializeOwned>(&self, path: &str) -> Result<T> {
-        serde_json::from_str(&self.read_text(path)?).map_err(|cause| {
-            let (line, column, message) = (cause.line(), cause.column(), cause.to_string());
-            let message = message.trim_end_matches(&format!(" at line {line} column {column}"));
-            Error::new(Code::BadAsset, message).at(path, line as u32, column as u32)
-        })
+        crate::formats::parse_json(path, &self.read_text(path)?)
     }
 
     fn holds(&self, path: &Path) -> bool {
@@ -158,20 +201,29 @@ impl Files {
                 Err(cause) => Err(error!(BadPath, "cannot open {path}: {cause}")),
             };
         }
-        Err(match self.roots.iter().find_map(|root| self.in_other_case(root, &path)) {
+        Err(match self.other_case(&path) {
             Some(other) => error!(MissingAsset, "there is no {path}, but there is {other}: letter case matters"),
             None => error!(MissingAsset, "there is no {path} in {}", self.game_dir().display()),
         })
     }
 
-    /// The path as the disk spells it, if only the case of its letters is wrong.
+    /// How the disk spells a path whose case is wrong. On a disk that ignores case, this is the one way to notice.
+    pub fn other_case(&self, path: &str) -> Option<String> {
+        self.roots.iter().find_map(|root| self.in_other_case(root, path))
+    }
+
     fn in_other_case(&self, root: &Root, path: &str) -> Option<String> {
         let mut spelled = Vec::new();
         for name in path.split('/') {
             let folder = root.join(&spelled.join("/")).canonicalize().ok().filter(|folder| self.holds(folder))?;
             let lowercase = name.to_lowercase();
             let names = fs::read_dir(folder).ok()?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-            spelled.push(names.chain(["..".to_owned()]).filter(|other| other.to_lowercase() == lowercase).min()?);
+            spelled.push(
+                names
+                    .chain(["..".to_owned()])
+                    .filter(|other| other.to_lowercase() == lowercase)
+                    .min_by_key(|other| (other != name, other.clone()))?,
+            );
         }
         Some(spelled.join("/")).filter(|spelled| spelled != path)
     }

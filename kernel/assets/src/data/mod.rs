@@ -14,6 +14,7 @@ use atomic_write_file::AtomicWriteFile;
 use etcetera::BaseStrategy;
 use sente_kernel::{Result, error};
 
+pub use self::names::unportable;
 use crate::Files;
 
 const MAX_FILE_BYTES: u64 = 64 << 20;

@@ -31,17 +31,24 @@ fn is_device(name: &str) -> bool {
         || number.is_some_and(|number| number.chars().count() == 1 && "0123456789¹²³".contains(number))
 }
 
+/// Why some system cannot hold a file of this name.
+pub fn unportable(name: &str) -> Option<&'static str> {
+    Some(match name {
+        _ if name.contains(|c: char| c.is_control() || "<>:\"|?*\\".contains(c)) => {
+            "a name cannot hold < > : \" | ? * \\ or a control character"
+        }
+        _ if name.ends_with(['.', ' ']) => "a name cannot end in a dot or a space",
+        _ if is_device(name) => "Windows keeps that name for a device",
+        _ => return None,
+    })
+}
+
 fn fault_of(name: &str) -> Option<&'static str> {
     Some(match name {
         ".." => "it leads outside the game's data folder",
-        _ if name.contains(|c: char| c.is_control() || "<>:\"|?*".contains(c)) => {
-            "a name cannot hold < > : \" | ? * or a control character"
-        }
-        _ if name.ends_with(['.', ' ']) => "a name cannot end in a dot or a space",
         _ if name.len() > MAX_NAME_BYTES => "a name is longer than 200 bytes",
-        _ if is_device(name) => "Windows keeps that name for a device",
         _ if is_temporary(name) => "names of the form .NAME.XXXXXX are kept for unfinished writes",
-        _ => return None,
+        _ => return unportable(name),
     })
 }
 

@@ -133,7 +133,7 @@ impl Import<'_> {
 
     /// The placeholder if it does not load, with one error however often it is named.
     fn picture(&mut self, image: &tiled::Image) -> Sprite {
-        let Assets { files, images } = &mut *self.assets;
+        let Assets { files, images, .. } = &mut *self.assets;
         let path = files.resolve("", &image.source.to_string_lossy()).unwrap_or_default();
         let clear = image.transparent_colour.map(|color| Color([color.red, color.green, color.blue, 255]));
         let mut id = Images::PLACEHOLDER;

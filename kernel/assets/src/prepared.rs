@@ -1,0 +1,65 @@
+//! Maps that were imported on another thread, until the game asks for them.
+
+use sente_kernel::Result;
+use sente_kernel::nodes::ImageId;
+
+use crate::{Assets, Files, Images, ImportedMap, Reading};
+
+/// With pictures of its own, since ids are given out only on the game's thread.
+pub struct PreparedMap {
+    key: MapKey,
+    map: ImportedMap,
+    images: Images,
+}
+
+/// The game path and the level.
+pub(crate) type MapKey = (String, Option<String>);
+
+pub(crate) struct WaitingMap {
+    map: ImportedMap,
+    images: Vec<ImageId>,
+    readings: Vec<Reading>,
+}
+
+fn key(path: &str, level: Option<&str>) -> MapKey {
+    (path.to_owned(), level.map(str::to_owned))
+}
+
+impl PreparedMap {
+    pub fn import(files: &Files, path: &str, level: Option<&str>) -> Result<Self> {
+        let mut scratch = Assets::new(files.clone());
+        let map = scratch.tiled_map(path)?;
+        Ok(Self { key: key(path, level), map, images: scratch.images })
+    }
+}
+
+impl Assets {
+    /// `readings` are the files that the import read.
+    pub fn adopt_map(&mut self, PreparedMap { key, map, images }: PreparedMap, readings: Vec<Reading>) -> Result<()> {
+        let mut images = self.images.adopt_all(images)?;
+
+        images.remove(0);
+        self.waiting_maps.insert(key, WaitingMap { map, images, readings });
+        Ok(())
+    }
+
+    pub fn prepared_map_images(&self, path: &str, level: Option<&str>) -> Option<Vec<ImageId>> {
+        self.waiting_maps.get(&key(path, level)).map(|waiting| waiting.images.clone())
+    }
+
+    /// The map, if it was imported in the background. It counts as having been read now.
+    pub fn take_map(&mut self, path: &str, level: Option<&str>) -> Option<ImportedMap> {
+        let waiting = self.waiting_maps.remove(&key(&self.files.resolve("", path).ok()?, level))?;
+        self.files.add_readings(waiting.readings);
+        for id in waiting.images {
+            self.images.hurry(id);
+            self.images.pin(id);
+        }
+        Some(waiting.map)
+    }
+
+    /// Gives its pictures.
+    pub fn forget_map(&mut self, path: &str, level: Option<&str>) -> Vec<ImageId> {
+        self.waiting_maps.remove(&key(path, level)).map_or_else(Vec::new, |waiting| waiting.images)
+    }
+}
