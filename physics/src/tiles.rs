@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{IVec2, Vec2};
 use sente_kernel::nodes::{Slots, Transforms};
-use sente_kernel::tiles::{CHUNK_SIDE, Cell, Revision, TileKind, TileLayer, TileMap};
+use sente_kernel::tiles::{CHUNK_SIDE, Cell, Grid, Revision, TileKind, TileLayer, TileMap};
 use sente_kernel::{Aabb, Pose, Row, Store};
 
 use crate::Filter;
@@ -14,8 +14,7 @@ use crate::colliders::Colliders;
 use crate::geometry::{Form, Placed, convex_hull};
 use crate::scene::Piece;
 
-const FLIP_SHIFT: u32 = Cell::FLIP_DIAGONAL.ilog2();
-/// Outlines are drawn by hand, and a corner this near a side of its cell was meant to be on it.
+/// Outlines are drawn with a mouse, and a corner this near a side of its cell was meant to be on it.
 const SNAP_PX: f32 = 0.9;
 /// Cells are counted in `f32`, where all up to here are whole. Those beyond do not collide.
 const FARTHEST_CELL: f32 = 8_000_000.0;
@@ -32,8 +31,8 @@ struct Layer {
 }
 
 struct KindShapes {
-    /// Into the map's `forms`, by flip flags. None for a tile that is exactly its cell.
-    by_flip: Option<Box<[Range<u32>; 8]>>,
+    /// Into the map's `forms`, by a cell's orientation. None for a tile that is exactly its cell.
+    by_flip: Option<Box<[Range<u32>]>>,
     pub filter: Filter,
     is_one_way: bool,
     is_sensor: bool,
@@ -54,6 +53,10 @@ pub struct MapShapes {
     kinds: Vec<KindShapes>,
     /// In world pixels from the corner of the cell.
     forms: Vec<Form>,
+    /// Differs for each of these that is made.
+    stamp: Revision,
+    /// On a grid that is not square, cells are found through the map's lattice.
+    is_square: bool,
     /// How many cells any shape reaches out of its own: `min` is at most 0, and `max` at least 0.
     overhang: Aabb,
     /// In the world, and negative under a flip.
@@ -91,7 +94,7 @@ impl Tiles {
             }
             let shapes = &mut self.maps[n_live];
             shapes.friction = collider.map_or(crate::Collider::DEFAULT_FRICTION, |collider| collider.friction);
-            let revisions = map.layers.iter().map(TileLayer::revision);
+            let revisions = map.layers.iter().map(|layer| layer.revision());
             if shapes.pos != pos || !revisions.eq(shapes.layer_revisions.iter().copied()) {
                 shapes.place(map, &transforms.stored_pose(row));
                 self.is_changed = true;
@@ -123,17 +126,19 @@ fn snapped(kind: &TileKind, outline: &[Vec2], cell: Cell, tile_px: Vec2) -> Vec<
 impl MapShapes {
     #[cold]
     fn new(row: Row, uid: u64, map: &TileMap, scale: Vec2, filter: Filter) -> Self {
-        let cell_px = map.tile_px * scale;
+        let (cell_px, is_square) = (map.tile_px * scale, map.grid == Grid::Square);
         let (mut forms, mut overhang) = (Vec::new(), Aabb::default());
         let mut shapes_of = |kind: &TileKind| {
-            let is_plain = kind.size_px == map.tile_px
+            let is_plain = is_square
+                && kind.size_px == map.tile_px
                 && kind.offset_px == Vec2::ZERO
                 && map.tile_px.x == map.tile_px.y
                 && matches!(&kind.outlines[..], [only] if *only == TileKind::rectangle(Vec2::ZERO, map.tile_px));
-            let flipped = |flips: usize| {
+            let n_orientations = if kind.outlines.is_empty() { 0 } else { map.n_orientations() };
+            let flipped = |orientation: usize| {
                 let first = forms.len() as u32;
                 for outline in &kind.outlines {
-                    let mut points = snapped(kind, outline, Cell((flips as u32) << FLIP_SHIFT), map.tile_px);
+                    let mut points = snapped(kind, outline, Cell::oriented(orientation), map.tile_px);
                     points.iter_mut().for_each(|point| *point *= scale);
                     let Some(form) = convex_hull(&points).map(|hull| Form::from_outline(&hull)) else { continue };
                     let cells = Aabb::spanning(form.bounds.min / cell_px, form.bounds.max / cell_px);
@@ -143,7 +148,7 @@ impl MapShapes {
                 first..forms.len() as u32
             };
             KindShapes {
-                by_flip: (!is_plain).then(|| Box::new(std::array::from_fn(flipped))),
+                by_flip: (!is_plain).then(|| (0..n_orientations).map(flipped).collect()),
                 filter: Filter {
                     layer: kind.layer_bits.unwrap_or(filter.layer),
                     mask: kind.mask.unwrap_or(filter.mask),
@@ -167,6 +172,8 @@ impl MapShapes {
             layer_revisions: Vec::new(),
             kinds,
             forms,
+            stamp: Revision::default(),
+            is_square,
             overhang,
             cell_px,
             cells_per_px: cell_px.recip(),
@@ -180,15 +187,16 @@ impl MapShapes {
         let placement = map.placement(pose);
         (self.pos, self.origin, self.bounds) = (pose.pos, placement.origin, Aabb::EMPTY);
         self.layer_revisions.clear();
-        self.layer_revisions.extend(map.layers.iter().map(TileLayer::revision));
+        self.layer_revisions.extend(map.layers.iter().map(|layer| layer.revision()));
         self.layers.clear();
         for (index, layer) in map.layers.iter().enumerate() {
             let [first, end] = layer.chunk_range().map(|chunk| chunk.as_vec2() * CHUNK_SIDE as f32);
             let (first, end) = (first.max(Vec2::splat(-FARTHEST_CELL)), end.min(Vec2::splat(FARTHEST_CELL)));
             if layer.has_solids() && first.cmplt(end).all() && self.cell_px.abs().min_element() > MIN_CELL_PX {
                 let origin = placement.to_world(layer.offset_px);
-                let [from, to] =
-                    [first + self.overhang.min, end + self.overhang.max].map(|cell| origin + cell * self.cell_px);
+                let Aabb { min, max } = map.box_around([first, end].map(|cell| cell.as_ivec2()));
+                let [from, to] = [min + self.overhang.min * map.tile_px, max + self.overhang.max * map.tile_px]
+                    .map(|px| origin + px * self.scale);
                 self.bounds = self.bounds.union(&Aabb::spanning(from, to));
                 self.layers.push(Layer { index, origin, limits: Aabb { min: first, max: end - 1.0 } });
             }
@@ -206,12 +214,54 @@ impl MapShapes {
         if !self.bounds.overlaps(&corridor.bounds) {
             return;
         }
-        let delta = corridor.delta * self.cells_per_px;
+        if self.is_square {
+            let cells = |origin, area| self.square_cells(origin, area);
+            let delta = corridor.delta * self.cells_per_px;
+            self.walk(map, corridor, (cells, delta), |origin, at| self.corners(origin, at), visit);
+        } else {
+            self.visit_slanted(map, corridor, visit);
+        }
+    }
+
+    #[inline(never)]
+    fn visit_slanted<'a>(
+        &'a self,
+        map: &TileMap,
+        corridor: &mut Corridor,
+        visit: &mut dyn FnMut(&mut Corridor, &Piece<'a>),
+    ) {
+        let cells = |origin, area| self.slanted_cells(map, origin, area);
+        let delta = map.lattice().axes.inverse() * (corridor.delta / self.scale);
+        let corners = |origin, at| self.corners_in(map, origin, at);
+        self.walk(map, corridor, (cells, delta), corners, &mut |corridor, piece| visit(corridor, piece));
+    }
+
+    /// The cells, in fractions, whose shapes may reach into an area of the world. `origin` is their layer's.
+    #[inline]
+    fn square_cells(&self, origin: Vec2, area: Aabb) -> Aabb {
+        let [from, to] = [area.min, area.max].map(|point| (point - origin) * self.cells_per_px);
+        Aabb { min: from.min(to) - self.overhang.max, max: from.max(to) - self.overhang.min }
+    }
+
+    fn slanted_cells(&self, map: &TileMap, origin: Vec2, area: Aabb) -> Aabb {
+        let Aabb { min, max } = self.square_cells(origin, area);
+        // The slack covers rounding, as a cell that is only touched must be found.
+        map.lattice().to_cells(Aabb { min: (min - 1.0) * map.tile_px, max: max * map.tile_px }).grown(Vec2::splat(0.01))
+    }
+
+    /// `delta` is the corridor's, in cells.
+    #[inline(always)]
+    fn walk<'a>(
+        &'a self,
+        map: &TileMap,
+        corridor: &mut Corridor,
+        (cells, delta): (impl Fn(Vec2, Aabb) -> Aabb, Vec2),
+        corners: impl Fn(Vec2, IVec2) -> [Vec2; 2],
+        visit: &mut impl FnMut(&mut Corridor, &Piece<'a>),
+    ) {
         for &Layer { index, origin, limits } in &self.layers {
             let layer = &map.layers[index];
-            let in_cells = |point: Vec2| (point - origin) * self.cells_per_px;
-            let start = Aabb::spanning(in_cells(corridor.start.min), in_cells(corridor.start.max));
-            let start = Aabb { min: start.min - self.overhang.max, max: start.max - self.overhang.min };
+            let start = cells(origin, corridor.start);
             corridor.for_runs(start, delta, limits, |corridor, first, n_cells| {
                 let mut solids = layer.solid_run(first, n_cells);
                 while solids != 0 {
@@ -220,7 +270,7 @@ impl MapShapes {
                     if corridor.max_t < 1.0 && corridor.is_beyond(at.x, start, delta) {
                         break;
                     }
-                    self.visit_cell(layer, layer.get(at), self.corners(origin, at), corridor, visit);
+                    self.visit_cell(layer, layer.get(at), corners(origin, at), corridor, visit);
                     solids ^= 1 << bit;
                 }
             });
@@ -228,13 +278,18 @@ impl MapShapes {
     }
 
     /// For each layer, the first and the last cell whose shapes may reach into an area.
-    pub fn cells_near(&self, area: Aabb) -> impl Iterator<Item = (usize, [IVec2; 2])> {
+    pub fn cells_near(&self, map: &TileMap, area: Aabb) -> impl Iterator<Item = (usize, [IVec2; 2])> {
         self.layers.iter().filter_map(move |&Layer { index, origin, limits }| {
-            let [from, to] = [area.min, area.max].map(|point| (point - origin) * self.cells_per_px);
-            let first = (from.min(to) - self.overhang.max).max(limits.min);
-            let last = (from.max(to) - self.overhang.min).min(limits.max + 0.5);
+            let cells =
+                if self.is_square { self.square_cells(origin, area) } else { self.slanted_cells(map, origin, area) };
+            let (first, last) = (cells.min.max(limits.min), cells.max.min(limits.max + 0.5));
             first.cmple(last).all().then(|| (index, [first, last].map(crate::broad::floor)))
         })
+    }
+
+    /// Changes whenever what [`visit_block`](Self::visit_block) gives for a chunk may have.
+    pub fn revisions(&self, map: &TileMap, index: usize, chunk: IVec2) -> [Option<Revision>; 2] {
+        [Some(self.stamp), map.layers.get(index).and_then(|layer| layer.chunk(chunk)).map(|chunk| chunk.revision)]
     }
 
     /// Visits the shapes of a square of at most 16×16 cells row by row, placed as if the map's origin were the world's.
@@ -247,9 +302,15 @@ impl MapShapes {
         {
             let solids = layer.solid_run(run, side as u32);
             for at in (0..side).filter(|bit| solids >> bit & 1 != 0).map(|bit| run + IVec2::X * bit) {
-                self.visit_cell(layer, layer.get(at), self.corners(origin, at), corridor, &mut |_, piece| visit(piece));
+                self.visit_cell(layer, layer.get(at), self.corners_in(map, origin, at), corridor, &mut |_, piece| {
+                    visit(piece)
+                });
             }
         }
+    }
+
+    fn corners_in(&self, map: &TileMap, origin: Vec2, cell: IVec2) -> [Vec2; 2] {
+        if self.is_square { self.corners(origin, cell) } else { [origin + map.corner_px(cell) * self.scale; 2] }
     }
 
     #[inline]
@@ -282,7 +343,7 @@ impl MapShapes {
         let Some(by_flip) = &kind.by_flip else {
             return visit(corridor, &piece(Placed::from_box(Aabb::spanning(corners[0], corners[1]))));
         };
-        for index in by_flip[(cell.0 >> FLIP_SHIFT) as usize].clone() {
+        for index in by_flip.get(cell.orientation()).cloned().unwrap_or_default() {
             visit(corridor, &piece(self.forms[index as usize].at(corners[0])));
         }
     }

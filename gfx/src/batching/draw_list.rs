@@ -44,6 +44,8 @@ impl DrawList {
     pub const WORLD: usize = 0;
     /// Window pixels, from the top-left corner and from the centre. The other spaces lie in the view.
     pub const SCREEN: [usize; 2] = [1, 2];
+    /// From here on, one for each patch of scenery that is shown.
+    const SCENERY: usize = 3;
 
     pub fn n_quads(&self) -> u32 {
         self.pieces.last().map_or(0, |piece| piece.end)
@@ -57,7 +59,11 @@ impl DrawList {
         self.begin(sources, camera, view);
         let is_last_view = camera.drawing + 1 >= camera.rigs().len();
         self.push_scenery(sources, None);
+        let (strips, mut next_strip) = (sources.scenery.strips(), 0);
         for run in &sources.batches.runs {
+            if strips.get(next_strip).is_some_and(|strip| strip.key <= run.key) {
+                next_strip = self.push_strips(sources, camera, next_strip, run.key);
+            }
             self.reach(sources, pass_of(run.key, camera.rigs().len()), is_last_view);
             let n_before = self.n_quads();
             match run.content {
@@ -81,6 +87,7 @@ impl DrawList {
                 _ => {}
             }
         }
+        self.push_strips(sources, camera, next_strip, [u32::MAX; 3]);
         self.reach(sources, Pass::Transition, is_last_view);
         self.counts.sprites = self.n_quads() as usize - self.counts.particles;
         if is_last_view {
@@ -91,6 +98,7 @@ impl DrawList {
 
     fn begin(&mut self, sources: &Sources, camera: &Camera, view: &View) {
         let n_pieces = sources.batches.runs.capacity() + sources.scenery.n_shown() + sources.sketch.n_strokes() + 16;
+        let n_pieces = n_pieces + sources.scenery.max_strips();
         if camera.drawing == 0 {
             self.earlier_draws.clear();
         } else {
@@ -104,8 +112,10 @@ impl DrawList {
         self.spaces.reserve(sources.scenery.n_shown() + 16);
         let window = Space { center: camera.size_px * 0.5, ..Space::PLAIN };
         self.spaces.extend([Space::new(view, view.center, Vec2::ONE), window, Space::PLAIN]);
+        self.spaces.extend(sources.scenery.spaces());
         (self.pass, self.is_cut_short) = (Pass::World, sources.scenery.is_cut_short());
-        self.counts = Counts { nodes: sources.batches.n_nodes, ..Counts::default() };
+        self.counts =
+            Counts { nodes: sources.batches.n_nodes, tile_chunks: sources.scenery.n_built(), ..Counts::default() };
     }
 
     /// Goes on to `pass`, and ends each one before it with what comes after its nodes.
@@ -140,10 +150,21 @@ impl DrawList {
     }
 
     fn push_scenery(&mut self, sources: &Sources, map: Option<Row>) {
-        for shown in sources.scenery.shown(map) {
-            self.spaces.push(shown.space);
-            self.push(sources, Source::Scenery(shown.patch), self.spaces.len() - 1, None);
+        for (index, shown) in sources.scenery.shown(map) {
+            self.push(sources, Source::Scenery(shown.patch), Self::SCENERY + index, None);
         }
+    }
+
+    /// Those from `first` on that are not after `key`. Gives the next.
+    #[inline(never)]
+    fn push_strips(&mut self, sources: &Sources, camera: &Camera, first: usize, key: Key) -> usize {
+        let (strips, n_views) = (sources.scenery.strips(), camera.rigs().len());
+        let end = first + strips[first..].partition_point(|strip| strip.key <= key);
+        for (index, strip) in (first as u32..).zip(&strips[first..end]) {
+            self.reach(sources, pass_of(strip.key, n_views), camera.drawing + 1 >= n_views);
+            self.push(sources, Source::Strip(index), Self::SCENERY + strip.shown as usize, None);
+        }
+        end
     }
 
     fn push_stroke(&mut self, sources: &Sources, stroke: &Stroke, within: Option<Aabb>) {

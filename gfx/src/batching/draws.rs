@@ -103,6 +103,8 @@ pub struct Counts {
     pub nodes: usize,
     /// Of quads. Lights and screen effects have their own.
     pub draw_calls: usize,
+    /// Chunks of tiles whose quads had to be built.
+    pub tile_chunks: usize,
 }
 
 impl std::ops::Add for Counts {
@@ -115,6 +117,7 @@ impl std::ops::Add for Counts {
             texts: self.texts + other.texts,
             nodes: self.nodes + other.nodes,
             draw_calls: self.draw_calls + other.draw_calls,
+            tile_chunks: self.tile_chunks + other.tile_chunks,
         }
     }
 }

@@ -14,5 +14,6 @@ pub(crate) use draw_list::{DrawList, Piece};
 pub(crate) use draws::Space;
 pub use draws::{Break, Counts, Draw, Pass, UI_LAYER, UNLIT_LAYER};
 pub(crate) use nodes::Batches;
+pub(crate) use order::{Key, float_key, integer_key};
 use sources::Source;
 pub(crate) use sources::Sources;

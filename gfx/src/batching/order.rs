@@ -3,7 +3,7 @@
 use sente_kernel::Row;
 
 /// Layer, depth and y, each mapped so that unsigned order is drawing order.
-pub(super) type Key = [u32; 3];
+pub(crate) type Key = [u32; 3];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Content {
@@ -26,12 +26,12 @@ pub(super) struct Run {
 }
 
 #[inline]
-pub(super) fn integer_key(value: i32) -> u32 {
+pub(crate) fn integer_key(value: i32) -> u32 {
     value.cast_unsigned() ^ 1 << 31
 }
 
 #[inline]
-pub(super) fn float_key(value: f32) -> u32 {
+pub(crate) fn float_key(value: f32) -> u32 {
     // Adding zero turns −0 into 0, which must tie with it.
     let bits = (value + 0.0).to_bits();
     bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)

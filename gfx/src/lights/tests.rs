@@ -2,7 +2,7 @@ use glam::{IVec2, Vec2};
 use sente_jobs::Jobs;
 use sente_kernel::nodes::{Blend, Figure, Motion, Property};
 use sente_kernel::random::Rng;
-use sente_kernel::tiles::{Cell, Revision, TileKind, TileLayer, TileMap};
+use sente_kernel::tiles::{Cell, TileKind, TileLayer, TileMap};
 use sente_kernel::{Aabb, Color, Row};
 
 use super::edge_tree::{EDGES_PER_LEAF, Edge, EdgeTree};
@@ -46,16 +46,8 @@ fn add_map(scene: &mut Scene, size: [i32; 2], cell_at: impl Fn(i32, i32) -> Cell
     (0..size[0]).for_each(|x| (0..size[1]).for_each(|y| layer.set(IVec2::new(x, y), cell_at(x, y))));
     let full = TileKind::full(tile_px);
     let triangle = [[0.0, 16.0], [16.0, 8.0], [16.0, 16.0]].map(Vec2::from).into_iter().collect();
-    let map = TileMap {
-        tile_px,
-        cells,
-        kinds: vec![full.clone(), full.clone(), TileKind { outlines: vec![triangle], ..full }],
-        layers: vec![layer],
-        backdrops: Vec::new(),
-        parallax_origin_px: Vec2::ZERO,
-        occludes: true,
-        revision: Revision::default(),
-    };
+    let kinds = vec![full.clone(), full.clone(), TileKind { outlines: vec![triangle], ..full }];
+    let map = TileMap { kinds, layers: vec![layer], occludes: true, ..TileMap::new(tile_px, cells) };
     let row = scene.spawn(Figure::TileMap, map.bounds_px().center().into(), [0.0; 2], Color::WHITE);
     scene.world.core.tilemaps.insert(row, map);
     row

@@ -7,7 +7,9 @@ use std::hash::BuildHasher;
 
 use glam::{IVec2, Vec2};
 use rustc_hash::FxBuildHasher;
-use sente_kernel::tiles::{CHUNK_SIDE, Cell, Placement, Revision, TileKind, TileLayer, TileMap};
+use sente_kernel::tiles::{
+    CHUNK_SIDE, Cell, Grid, Lattice, Placement, Revision, TileKind, TileLayer, TileMap, cells_between,
+};
 use sente_kernel::{Aabb, Core, Pose, Row, Store};
 
 use super::edge_tree::EdgeTree;
@@ -31,8 +33,7 @@ pub(super) struct TileOutlines {
 #[derive(Default)]
 struct MapOutlines {
     revision: Revision,
-    /// How far any outline sticks out of its cell.
-    overhang_px: f32,
+
     /// For each kind, whether its outline is exactly its cell under every flip.
     is_block: Vec<bool>,
     layers: Vec<Window>,
@@ -42,7 +43,8 @@ struct MapOutlines {
 struct Window {
     /// Of the layer, in this frame. None while it casts no shadows.
     placement: Option<Placement>,
-    chunk_px: Vec2,
+    /// The map's, and its reach.
+    grid: Option<(Lattice, Aabb)>,
     /// The chunks that are fresh in this frame: the first and the one past the last.
     fresh: [IVec2; 2],
     /// Powers of two.
@@ -54,6 +56,8 @@ struct Window {
 struct Slot {
     /// The chunk, and the revision of its layer at which it was last checked.
     checked: Option<(IVec2, Revision)>,
+    /// Of the revisions of the chunks around it.
+    surroundings: u64,
     /// Of the chunk's place and its patch. An edit elsewhere in the layer leaves it the same.
     digest: u64,
     tree: EdgeTree,
@@ -82,9 +86,9 @@ impl TileOutlines {
             let placement = map.placement(&pose);
             for (layer, window) in map.layers.iter().zip(&mut outlines.layers) {
                 window.placement = Some(Placement { origin: placement.to_world(layer.offset_px), ..placement });
-                window.chunk_px = map.tile_px * CHUNK_SIDE as f32;
+                window.grid = Some((map.lattice(), map.reach_px));
                 window.fresh = layer.chunk_range();
-                window.fresh = window.chunks_in(&window.to_layer(area), outlines.overhang_px);
+                window.fresh = window.chunks_in(&window.to_layer(area));
                 window.fit();
                 for chunk in cells_between(window.fresh) {
                     let index = window.index_of(chunk);
@@ -104,16 +108,12 @@ impl TileOutlines {
             for window in &outlines.layers {
                 let Some(placement) = &window.placement else { continue };
                 let area = window.to_layer(area);
-                for chunk in cells_between(window.chunks_in(&area, outlines.overhang_px)) {
+                for chunk in cells_between(window.chunks_in(&area)) {
                     visit(&window.slots[window.index_of(chunk)].tree, placement, &area);
                 }
             }
         }
     }
-}
-
-fn cells_between([first, end]: [IVec2; 2]) -> impl Iterator<Item = IVec2> {
-    (first.y..end.y).flat_map(move |y| (first.x..end.x).map(move |x| IVec2::new(x, y)))
 }
 
 impl MapOutlines {
@@ -124,19 +124,13 @@ impl MapOutlines {
             slot.checked = None;
         }
         let block = TileKind::rectangle(Vec2::ZERO, map.tile_px);
-        let fills_cell = |kind: &TileKind| kind.size_px == map.tile_px && kind.offset_px == Vec2::ZERO;
+        let fills_cell = |kind: &TileKind| {
+            (map.grid, kind.size_px, kind.offset_px) == (Grid::Square, map.tile_px, Vec2::ZERO) && kind.shadow.is_none()
+        };
         self.is_block.clear();
         self.is_block.extend(
             map.kinds.iter().map(|kind| fills_cell(kind) && matches!(&kind.outlines[..], [only] if *only == block)),
         );
-        // An estimate that holds under every flip.
-        let overhang = |kind: &TileKind, point: Vec2| {
-            let past_picture = (-point).max(point - kind.size_px).max_element().max(0.0);
-            past_picture + kind.offset_px.abs().max_element() + kind.size_px.max_element() - map.tile_px.min_element()
-        };
-        let overhangs =
-            map.kinds.iter().flat_map(|kind| kind.outlines.iter().flatten().map(move |&point| overhang(kind, point)));
-        self.overhang_px = overhangs.fold(0.0, f32::max);
     }
 }
 
@@ -146,9 +140,10 @@ impl Window {
     }
 
     /// The fresh chunks whose outlines may enter `area`, which is in layer pixels.
-    fn chunks_in(&self, area: &Aabb, overhang_px: f32) -> [IVec2; 2] {
-        let area = area.grown(Vec2::splat(overhang_px));
-        let [first, last] = [area.min, area.max].map(|corner| (corner / self.chunk_px).floor().as_ivec2());
+    fn chunks_in(&self, area: &Aabb) -> [IVec2; 2] {
+        let Some((lattice, reach)) = self.grid else { return [IVec2::ZERO; 2] };
+        let cells = lattice.to_cells(Aabb { min: area.min - reach.max, max: area.max - reach.min });
+        let [first, last] = [cells.min.ceil(), cells.max].map(|cell| (cell / CHUNK_SIDE as f32).floor().as_ivec2());
         [first, last.saturating_add(IVec2::ONE)].map(|chunk| chunk.max(self.fresh[0]).min(self.fresh[1]))
     }
 
@@ -185,6 +180,13 @@ impl Slot {
         if before == stamp {
             return false;
         }
+        // After an edit, only the chunks next to it are read again.
+        let surroundings = source.layer.digest([chunk - 1, chunk + 2]);
+        if std::mem::replace(&mut self.surroundings, surroundings) == surroundings
+            && before.is_some_and(|(at, _)| at == chunk)
+        {
+            return false;
+        }
         if source.layer.chunk(chunk).is_none() {
             self.digest = 0;
             self.tree.rebuild(&mut []);
@@ -208,8 +210,7 @@ impl Source<'_> {
     /// Empty unless the cell stops light.
     fn occluding_cell(&self, at: IVec2) -> Cell {
         let cell = self.layer.get(at);
-        let occludes = self.map.solid_kind(self.layer, cell).is_some_and(|kind| kind.occludes && !kind.is_sensor);
-        if occludes { cell } else { Cell::EMPTY }
+        if self.map.occluder(self.layer, cell).is_some() { cell } else { Cell::EMPTY }
     }
 
     fn is_block(&self, cell: Cell) -> bool {
@@ -223,9 +224,10 @@ impl Source<'_> {
         let cell_at = |at: IVec2| patch.get(at.y as usize).and_then(|row| row.get(at.x as usize)).copied();
         for at in cells_between([IVec2::ZERO, IVec2::splat(PATCH_SIDE as i32)]) {
             let cell = patch[at.y as usize][at.x as usize];
-            let Some(kind) = self.map.kind(self.layer, cell) else { continue };
+            let Some((kind, outlines)) = self.map.occluder(self.layer, cell) else { continue };
             let is_kept = at.min_element() > 0 && at.max_element() <= CHUNK_SIDE;
-            let place = |in_cell: Vec2| (corner.wrapping_add(at).as_dvec2() * tile_px.as_dvec2()).as_vec2() + in_cell;
+            let corner_px = self.map.corner_px(corner.wrapping_add(at));
+            let place = |in_cell: Vec2| corner_px + in_cell;
             if self.is_block(cell) {
                 // Most edges of a map lie between two blocks, and need not go through the tracer to cancel.
                 let corners = [Vec2::ZERO, tile_px.with_y(0.0), tile_px, tile_px.with_x(0.0), Vec2::ZERO];
@@ -238,7 +240,7 @@ impl Source<'_> {
             }
             let flips = [Cell::FLIP_X, Cell::FLIP_Y, Cell::FLIP_DIAGONAL];
             let is_mirrored = flips.into_iter().filter(|&flip| cell.has(flip)).count() % 2 == 1;
-            for outline in &kind.outlines {
+            for outline in outlines {
                 for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
                     let ends = if is_mirrored { [to, from] } else { [from, to] };
                     let [from, to] = ends.map(|point| place(kind.place(cell, point, tile_px)));

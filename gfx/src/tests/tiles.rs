@@ -1,7 +1,7 @@
 use glam::{IVec2, UVec2, Vec2};
 use sente_kernel::Row;
 use sente_kernel::nodes::{Figure, Motion, Property, Sprite};
-use sente_kernel::tiles::{Backdrop, Cell, Revision, TileFrame, TileKind, TileLayer, TileMap};
+use sente_kernel::tiles::{Backdrop, Cell, TileFrame, TileKind, TileLayer, TileMap};
 
 use super::*;
 use crate::Backend;
@@ -18,16 +18,8 @@ fn kind(sprites: &[Sprite]) -> TileKind {
 fn add_map(scene: &mut Scene, cells: [IVec2; 2], kinds: &[TileKind]) -> Row {
     let mut layer = TileLayer::new(cells).unwrap();
     layer.n_kinds = kinds.len() as u32 + 1;
-    let map = TileMap {
-        tile_px: TILE_PX,
-        cells,
-        kinds: [&[TileKind::full(TILE_PX)], kinds].concat(),
-        layers: vec![layer],
-        backdrops: Vec::new(),
-        parallax_origin_px: Vec2::ZERO,
-        occludes: false,
-        revision: Revision::default(),
-    };
+    let kinds = [&[TileKind::full(TILE_PX)], kinds].concat();
+    let map = TileMap { kinds, layers: vec![layer], ..TileMap::new(TILE_PX, cells) };
     let row = scene.spawn(Figure::TileMap, map.bounds_px().center().into(), [0.0; 2], WHITE);
     scene.world.core.tilemaps.insert(row, map);
     row
@@ -115,6 +107,8 @@ fn layers_and_backdrops_have_depth_offset_tint_and_parallax() {
         parallax,
         repeats: [true, false],
         tint: WHITE,
+        scale: Vec2::ONE,
+        blend: None,
         depth: 1.0,
     });
     let picture = scene.picture();

@@ -1,44 +1,51 @@
-//! The quads of the chunks of one layer that the view touches. They are kept until one of those chunks changes.
+//! The quads of the chunks of one layer that the view touches, in drawing order.
+//!
+//! A window of [`Block`]s wraps around as the view moves. An edit or a newly shown chunk builds its own block, and the
+//! rest are only copied.
 
-use std::hash::{Hash, Hasher};
+use std::hash::BuildHasher;
 
 use glam::{IVec2, Vec2};
-use rustc_hash::FxHasher;
+use rustc_hash::FxBuildHasher;
 use sente_kernel::nodes::Sprite;
-use sente_kernel::tiles::{CHUNK_SIDE, Cell, Revision, TileFrame, TileKind, TileLayer, TileMap};
+use sente_kernel::tiles::{CHUNK_SIDE, Plane, TileFrame, TileLayer, TileMap, block_around, cells_between};
 use sente_kernel::{Aabb, Color};
 
+use super::block::{Animated, Block, CHUNK_CELLS, Run, Tile, Tileset};
 use crate::instance::paint;
 use crate::{Instance, MAX_QUADS};
 
-/// Room is kept for a full view of tiles up to this many, so that scrolling into a denser part allocates nothing.
-const MAX_RESERVED_QUADS: f32 = 65_536.0;
+/// Room is kept for a full view of up to this many chunks, so that scrolling into a denser part allocates nothing.
+const MAX_RESERVED_CHUNKS: usize = 256;
 
-/// What follows from a layer's kinds of tile.
+/// The quads up to `end` whose cells have their centres at one height.
 #[derive(Clone, Copy)]
-struct Tileset {
-    of: (Revision, u32, u32),
-    /// The box around every picture, from the top-left corner of its cell.
-    reach_px: Aabb,
-    has_pictures: bool,
-    is_animated: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Built {
-    chunks: [IVec2; 2],
-    layer_revision: Revision,
-    chunk_revisions: u64,
+pub(super) struct Line {
+    pub y_px: f32,
+    pub end: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Patch {
-    /// Row by row across the chunks, which is the order in which oversized tiles overlap.
     quads: Vec<Instance>,
-    /// The index of each animated quad, and of its kind.
-    animated: Vec<(u32, u32)>,
+    pub is_y_sorted: bool,
+    /// Of a layer that is sorted by y.
+    pub lines: Vec<Line>,
+    animated: Vec<Animated>,
     tileset: Option<Tileset>,
-    built: Option<Built>,
+    /// The chunks in view, and the digest of the layer's revisions, when the quads were gathered.
+    built: Option<([IVec2; 2], u64)>,
+    blocks: Vec<Block>,
+    window: IVec2,
+    /// Scratch: the runs of every block in view, each with its block.
+    runs: Vec<(Run, u32)>,
+    tiles: Vec<Tile>,
+    /// Blocks built since this was last taken.
+    pub n_built: usize,
+}
+
+fn digest<T: std::hash::Hash>(layer: &TileLayer, of: impl Fn(&Plane) -> T) -> u64 {
+    layer.drawn().iter().fold(0, |digest, plane| FxBuildHasher.hash_one((digest, of(plane))))
 }
 
 impl Patch {
@@ -47,9 +54,16 @@ impl Patch {
     }
 
     pub fn cover_with(&mut self, quad: Instance) {
+        self.clear();
+        self.quads.push(quad);
+    }
+
+    fn clear(&mut self) {
         self.built = None;
         self.quads.clear();
-        self.quads.push(quad);
+        self.quads.reserve(1);
+        self.lines.clear();
+        self.animated.clear();
     }
 
     /// One quad, with the picture's top-left corner at the origin, however often it repeats over `area`.
@@ -59,115 +73,114 @@ impl Patch {
         let max = Vec2::select(repeats.into(), (area.max / size).ceil() * size, size);
         let mut quad = Instance::sprite((min + max) * 0.5, max - min, Color::WHITE, sprite);
         quad.paint |= paint::REPEATED;
-        self.built = None;
-        self.quads.clear();
-        self.quads.reserve(1);
+        self.clear();
         self.quads.extend(Aabb { min, max }.overlaps(&area).then_some(quad));
     }
 
     pub fn cover_with_tiles(&mut self, map: &TileMap, layer: &TileLayer, area: Aabb, game_s: f64) {
-        let of = (map.revision, layer.first_kind, layer.n_kinds);
-        let tileset = self.tileset.filter(|tileset| tileset.of == of).unwrap_or_else(|| {
+        let tileset = self.tileset.filter(|tileset| tileset.of == Tileset::identity(map, layer)).unwrap_or_else(|| {
             self.built = None;
-            *self.tileset.insert(Tileset::survey(map, layer, of))
+            self.blocks.iter_mut().for_each(|block| block.built = None);
+            *self.tileset.insert(Tileset::survey(map, layer))
         });
-
-        let chunk_px = map.tile_px * CHUNK_SIDE as f32;
-        let corners =
-            [(area.min - tileset.reach_px.max) / chunk_px, (area.max - tileset.reach_px.min) / chunk_px + 1.0];
-        let [first, end] = layer.chunk_range();
-        let chunks = corners.map(|corner| corner.floor().as_ivec2().clamp(first, end));
-        let same_window = self.built.filter(|built| built.chunks == chunks);
-        if same_window.is_none_or(|built| built.layer_revision != layer.revision()) {
-            let chunk_revisions = hash_revisions(layer, chunks);
-            if same_window.is_none_or(|built| built.chunk_revisions != chunk_revisions) {
-                let n_chunks = ((corners[1] - corners[0]).ceil() + 1.0).min((end - first).as_vec2()).element_product();
-                let room = (n_chunks * (CHUNK_SIDE * CHUNK_SIDE) as f32).min(MAX_RESERVED_QUADS) as usize;
-                self.build(map, layer, &tileset, chunks, room);
-            }
-            self.built = Some(Built { chunks, layer_revision: layer.revision(), chunk_revisions });
+        let [first, end] = layer.drawn().iter().map(Plane::chunk_range).fold([IVec2::ZERO; 2], block_around);
+        let [from, to] = map.cells_reaching(area, tileset.reach_px);
+        let chunks =
+            [from, to.saturating_add(IVec2::splat(CHUNK_SIDE - 1))].map(|cell| Plane::chunk_of(cell).clamp(first, end));
+        let built = Some((chunks, digest(layer, Plane::revision)));
+        if self.built != built {
+            // As many as this view can touch, wherever it is.
+            let n_cells = to.saturating_sub(from).saturating_add(IVec2::splat(2 * CHUNK_SIDE));
+            self.fit(
+                Plane::chunk_of(n_cells).min(end - first).max(chunks[1] - chunks[0]),
+                layer.drawn().len(),
+                &tileset,
+            );
+            self.gather(map, layer, &tileset, chunks);
+            self.built = built;
         }
         self.animate(map, game_s);
     }
 
-    fn build(&mut self, map: &TileMap, layer: &TileLayer, tileset: &Tileset, chunks: [IVec2; 2], room: usize) {
-        self.quads.clear();
-        self.quads.reserve(room);
-        self.animated.clear();
-        self.animated.reserve(if tileset.is_animated { room } else { 0 });
-        for (chunk_y, y) in (chunks[0].y..chunks[1].y).flat_map(|chunk_y| (0..CHUNK_SIDE).map(move |y| (chunk_y, y))) {
-            for chunk_at in (chunks[0].x..chunks[1].x).map(|chunk_x| IVec2::new(chunk_x, chunk_y)) {
-                let Some(chunk) = layer.chunk(chunk_at) else { continue };
-                if self.quads.len() > MAX_QUADS {
-                    return;
-                }
-                for (x, &cell) in (0..).zip(&chunk.cells[y as usize]).filter(|(_, cell)| cell.id() != 0) {
-                    let corner = (chunk_at * CHUNK_SIDE + IVec2::new(x, y)).as_vec2() * map.tile_px;
-                    if !tileset.has_pictures {
-                        self.quads.push(Instance::rectangle(corner + map.tile_px * 0.5, map.tile_px, Color::WHITE));
-                    } else if let Some(kind) = map.kind(layer, cell).filter(|kind| !kind.frames.is_empty()) {
-                        if kind.frames.len() > 1 {
-                            self.animated.push((self.quads.len() as u32, layer.first_kind + cell.id()));
-                        }
-                        self.quads.push(tile_quad(kind, cell, corner, map.tile_px));
-                    }
-                }
+    fn fit(&mut self, needed: IVec2, n_plies: usize, tileset: &Tileset) {
+        if needed.cmpgt(self.window).any() {
+            self.window = self.window.max(needed);
+            self.blocks.clear();
+            self.blocks.resize_with(self.window.as_usizevec2().element_product(), Block::default);
+        }
+        fn reserve<T>(buffer: &mut Vec<T>, len: usize) {
+            buffer.reserve(len.saturating_sub(buffer.len()));
+        }
+        // Plies above the first are sparse.
+        let (n_quads, n_runs) = (CHUNK_CELLS * n_plies.min(2), tileset.n_runs() * n_plies);
+        let (n_animated, n_blocks) = (if tileset.is_animated { n_quads } else { 0 }, self.blocks.len());
+        for block in self.blocks.iter_mut().filter(|_| n_blocks <= MAX_RESERVED_CHUNKS) {
+            reserve(&mut block.quads, n_quads);
+            reserve(&mut block.runs, n_runs);
+            reserve(&mut block.animated, n_animated);
+        }
+        let n_blocks = n_blocks.min(MAX_RESERVED_CHUNKS);
+        reserve(&mut self.tiles, n_quads);
+        reserve(&mut self.quads, n_blocks * n_quads);
+        reserve(&mut self.animated, n_blocks * n_animated);
+        reserve(&mut self.runs, n_blocks * n_runs);
+        reserve(&mut self.lines, self.window.element_sum() as usize * n_runs);
+    }
+
+    fn gather(&mut self, map: &TileMap, layer: &TileLayer, tileset: &Tileset, chunks: [IVec2; 2]) {
+        self.clear();
+        self.runs.clear();
+        let mut n_quads = 0;
+        for chunk in cells_between(chunks) {
+            let at = chunk.rem_euclid(self.window).as_usizevec2();
+            let index = at.y * self.window.x as usize + at.x;
+            let (block, digest) =
+                (&mut self.blocks[index], digest(layer, |ply| ply.chunk(chunk).map(|it| it.revision)));
+            if block.built.replace((chunk, digest)) != Some((chunk, digest)) {
+                block.build(map, layer, tileset, chunk, &mut self.tiles);
+                self.n_built += 1;
+            }
+            self.runs.extend(block.runs.iter().map(|&run| (run, index as u32)));
+            n_quads += block.quads.len();
+            if n_quads > MAX_QUADS {
+                break;
+            }
+        }
+        self.runs.sort_unstable_by_key(|&(run, block)| (run.key, block));
+        for &(Run { start, end, y_px, .. }, block) in &self.runs {
+            let (block, first) = (&self.blocks[block as usize], self.quads.len() as u32);
+            self.quads.extend_from_slice(&block.quads[start as usize..end as usize]);
+            let animated = block.animated[block.animated.partition_point(|it| it.quad < start)..].iter();
+            let moved = |it: &Animated| Animated { quad: it.quad - start + first, ..*it };
+            self.animated.extend(animated.take_while(|it| it.quad < end).map(moved));
+            if layer.is_y_sorted {
+                self.lines.pop_if(|line| line.y_px == y_px);
+                self.lines.push(Line { y_px, end: self.quads.len() as u32 });
             }
         }
     }
 
     fn animate(&mut self, map: &TileMap, game_s: f64) {
         // Neighbours are mostly of one kind.
-        for tiles in self.animated.chunk_by(|a, b| a.1 == b.1) {
-            let sprite = frame_at(&map.kinds[tiles[0].1 as usize].frames, game_s);
-            for &(index, _) in tiles {
-                let quad = &mut self.quads[index as usize];
+        for tiles in self.animated.chunk_by(|a, b| a.kind == b.kind) {
+            let frames = &map.kinds[tiles[0].kind as usize].frames;
+            let current = frame_at(frames, game_s);
+            for tile in tiles {
+                let index = if tile.phase == 0 { current } else { (current + tile.phase as usize) % frames.len() };
+                let quad = &mut self.quads[tile.quad as usize];
                 let transposed = quad.paint & paint::TRANSPOSED;
-                *quad = Instance::sprite(quad.center, quad.size, quad.color, sprite);
+                *quad = Instance::sprite(quad.center, quad.size, quad.color, frames[index].sprite).turned(quad.angle);
                 quad.paint |= transposed;
             }
         }
     }
 }
 
-impl Tileset {
-    fn survey(map: &TileMap, layer: &TileLayer, of: (Revision, u32, u32)) -> Self {
-        let kinds = map.kinds.iter().skip(layer.first_kind as usize).take(layer.n_kinds as usize).skip(1);
-        let reach_px = Aabb { min: Vec2::ZERO, max: map.tile_px };
-        let mut tileset = Self { of, reach_px, has_pictures: false, is_animated: false };
-        for kind in kinds.filter(|kind| !kind.frames.is_empty()) {
-            for cell in [Cell::EMPTY, Cell(Cell::FLIP_DIAGONAL)] {
-                let [a, b] = [Vec2::ZERO, kind.size_px].map(|point| kind.place(cell, point, map.tile_px));
-                tileset.reach_px = tileset.reach_px.union(&Aabb::spanning(a, b));
-            }
-            tileset.has_pictures = true;
-            tileset.is_animated |= kind.frames.len() > 1;
-        }
-        tileset
-    }
-}
-
-fn hash_revisions(layer: &TileLayer, [first, end]: [IVec2; 2]) -> u64 {
-    let mut hasher = FxHasher::default();
-    for chunk in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| IVec2::new(x, y))) {
-        layer.chunk(chunk).map(|chunk| chunk.revision).hash(&mut hasher);
-    }
-    hasher.finish()
-}
-
-#[inline]
-fn tile_quad(kind: &TileKind, cell: Cell, corner: Vec2, tile_px: Vec2) -> Instance {
-    let [from, to] = [Vec2::ZERO, kind.size_px].map(|point| kind.place(cell, point, tile_px));
-    let mut quad = Instance::sprite(corner + (from + to) * 0.5, to - from, Color::WHITE, kind.frames[0].sprite);
-    quad.paint |= if cell.has(Cell::FLIP_DIAGONAL) { paint::TRANSPOSED } else { 0 };
-    quad
-}
-
-fn frame_at(frames: &[TileFrame], game_s: f64) -> Sprite {
+fn frame_at(frames: &[TileFrame], game_s: f64) -> usize {
     let mut left_ms = (game_s * 1000.0 + 1e-6) % frames.iter().map(|frame| f64::from(frame.duration_ms)).sum::<f64>();
-    let current = frames.iter().find(|frame| {
+    let is_current = |frame: &TileFrame| {
         left_ms -= f64::from(frame.duration_ms);
         left_ms < 0.0
-    });
-    current.unwrap_or(&frames[0]).sprite
+    };
+    frames.iter().position(is_current).unwrap_or(0)
 }

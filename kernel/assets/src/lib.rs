@@ -11,21 +11,23 @@ mod decode;
 mod files;
 mod formats;
 mod images;
+mod maps;
 mod paths;
 mod prepared;
-mod tmx;
+
 mod watch;
 
 use sente_kernel::Result;
 use sente_kernel::nodes::ImageId;
 
 pub use atlas::{Atlas, AtlasFile, AtlasSource, Atlases, is_atlas_path};
+pub use convex::split as split_polygon;
 pub use data::{DataFolder, unportable};
 pub use files::{Files, MAX_FILE_BYTES};
 pub use formats::{Document, Format};
 pub use images::{Image, Images, MAX_IMAGES_BYTES};
+pub use maps::{Decal, ImportedMap, MapObject, MapPoint, is_map_text};
 pub use prepared::PreparedMap;
-pub use tmx::{ImportedMap, MAX_LAYERS, MAX_TILE_KINDS};
 pub use watch::{Reading, Watcher};
 
 pub struct Assets {

@@ -28,16 +28,21 @@ fn key(path: &str, level: Option<&str>) -> MapKey {
 impl PreparedMap {
     pub fn import(files: &Files, path: &str, level: Option<&str>) -> Result<Self> {
         let mut scratch = Assets::new(files.clone());
-        let map = scratch.tiled_map(path)?;
+        let map = scratch.import_map(path, level)?;
         Ok(Self { key: key(path, level), map, images: scratch.images })
     }
 }
 
 impl Assets {
     /// `readings` are the files that the import read.
-    pub fn adopt_map(&mut self, PreparedMap { key, map, images }: PreparedMap, readings: Vec<Reading>) -> Result<()> {
+    pub fn adopt_map(
+        &mut self,
+        PreparedMap { key, mut map, images }: PreparedMap,
+        readings: Vec<Reading>,
+    ) -> Result<()> {
         let mut images = self.images.adopt_all(images)?;
 
+        map.remap_images(|id| images[id.0 as usize]);
         images.remove(0);
         self.waiting_maps.insert(key, WaitingMap { map, images, readings });
         Ok(())

@@ -39,7 +39,7 @@ impl ImageId {
 }
 
 /// A rectangle of an image, in its pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Sprite {
     pub image: ImageId,
     pub corner: [u16; 2],

@@ -17,7 +17,16 @@ pub enum Solid {
 impl Solid {
     pub fn of_ids(mut ids: Vec<u32>) -> Self {
         ids.sort_unstable();
+        ids.dedup();
         Self::Ids(ids.into())
+    }
+
+    pub fn add(&mut self, more: impl Iterator<Item = u32>) {
+        match self {
+            Self::Everything => {}
+            Self::Nothing => *self = Self::of_ids(more.collect()),
+            Self::Ids(ids) => *self = Self::of_ids(ids.iter().copied().chain(more).collect()),
+        }
     }
 
     #[inline]

@@ -6,6 +6,7 @@ use glam::{IVec2, Vec2};
 use rapier2d::prelude::{
     ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, QueryFilter, RigidBodyBuilder, RigidBodyHandle,
 };
+use sente_kernel::tiles::{CHUNK_SIDE, Revision, TileMap};
 use sente_kernel::{Aabb, Row};
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +17,7 @@ use super::{NEAR_PX, pose_of};
 use crate::tiles::MapShapes;
 use crate::{Filter, Scene};
 
-const PATCH_CELLS: i32 = 16;
+const PATCH_CELLS: i32 = CHUNK_SIDE;
 /// A body that spans more patches than this passes through the map.
 const MAX_PATCHES_PER_BODY: i64 = 1024;
 
@@ -39,6 +40,9 @@ struct Patch {
     colliders: Vec<ColliderHandle>,
     #[serde(skip)]
     is_needed: bool,
+    /// Of what it was last compared with.
+    #[serde(skip)]
+    revisions: [Option<Revision>; 2],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -88,8 +92,12 @@ impl Slab {
     }
 }
 
+fn map_of<'a>(scene: Scene<'a>, shapes: &MapShapes) -> &'a TileMap {
+    scene.maps.get(shapes.row).expect("the tiles are in sync")
+}
+
 fn gather(scene: Scene, shapes: &MapShapes, (layer, y, x): PatchKey, slabs: &mut Vec<Slab>) {
-    let map = scene.maps.get(shapes.row).expect("the tiles are in sync");
+    let map = map_of(scene, shapes);
     slabs.clear();
     shapes.visit_block(map, layer as usize, IVec2::new(x, y) * PATCH_CELLS, PATCH_CELLS, &mut |piece| {
         let outline = piece.placed.outline().map_or(Vec::new(), |(outline, _)| outline.to_vec());
@@ -109,8 +117,8 @@ fn gather(scene: Scene, shapes: &MapShapes, (layer, y, x): PatchKey, slabs: &mut
     slabs.truncate(n_kept);
 }
 
-fn for_patches_near(shapes: &MapShapes, area: Aabb, mut visit: impl FnMut(PatchKey)) {
-    for (layer, cells) in shapes.cells_near(area) {
+fn for_patches_near(scene: Scene, shapes: &MapShapes, area: Aabb, mut visit: impl FnMut(PatchKey)) {
+    for (layer, cells) in shapes.cells_near(map_of(scene, shapes), area) {
         let [first, last] = cells.map(|cell| cell.div_euclid(IVec2::splat(PATCH_CELLS)));
         if (last - first + 1).as_i64vec2().element_product() <= MAX_PATCHES_PER_BODY {
             (first.y..=last.y).for_each(|y| (first.x..=last.x).for_each(|x| visit((layer as u32, y, x))));
@@ -166,6 +174,10 @@ impl Terrain {
             }
             // A restore looks like a change too, so only what the cells now hold may decide.
             for (&key, patch) in map.patches.iter_mut().filter(|_| tiles.is_changed) {
+                let revisions = shapes.revisions(map_of(scene, shapes), key.0 as usize, IVec2::new(key.2, key.1));
+                if std::mem::replace(&mut patch.revisions, revisions) == revisions {
+                    continue;
+                }
                 gather(scene, shapes, key, &mut self.slabs);
                 if patch.slabs != self.slabs {
                     patch.fill(world, (map.row, map.body), &self.slabs);
@@ -183,7 +195,7 @@ impl Terrain {
     pub fn cover(&mut self, world: &mut PhysicsWorld, scene: Scene, area: Aabb) {
         for map in self.maps.iter_mut().filter(|map| map.bounds.overlaps(&area)) {
             let shapes = scene.tiles.find(map.row).expect("the terrain follows the tiles");
-            for_patches_near(shapes, area, |key| {
+            for_patches_near(scene, shapes, area, |key| {
                 map.patches.entry(key).or_insert_with(|| {
                     let mut patch = Patch::default();
                     gather(scene, shapes, key, &mut self.slabs);
@@ -197,7 +209,9 @@ impl Terrain {
     pub fn mark_needed(&mut self, scene: Scene, area: Aabb) {
         for map in self.maps.iter_mut().filter(|map| map.bounds.overlaps(&area)) {
             let shapes = scene.tiles.find(map.row).expect("the terrain follows the tiles");
-            for_patches_near(shapes, area, |key| _ = map.patches.get_mut(&key).map(|patch| patch.is_needed = true));
+            for_patches_near(scene, shapes, area, |key| {
+                _ = map.patches.get_mut(&key).map(|patch| patch.is_needed = true)
+            });
         }
     }
 

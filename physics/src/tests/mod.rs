@@ -103,16 +103,8 @@ impl Sim {
                 layer.set(first + IVec2::new(x, y), Cell(cell));
             }
         }
-        let map = TileMap {
-            tile_px: Vec2::splat(tile_px),
-            cells,
-            kinds,
-            layers: vec![layer],
-            backdrops: Vec::new(),
-            parallax_origin_px: Vec2::ZERO,
-            occludes: false,
-            revision: Default::default(),
-        };
+        let mut map = TileMap { kinds, layers: vec![layer], ..TileMap::new(Vec2::splat(tile_px), cells) };
+        map.renew();
         let row = self.node(map.bounds_px().center(), map.bounds_px().size());
         self.world.core.tilemaps.insert(row, map);
         row

@@ -35,7 +35,7 @@ impl Game {
 
     fn load(&mut self, text: &str) -> Result<ImportedMap> {
         self.write("level.tmx", text);
-        self.assets.tiled_map("level.tmx")
+        self.assets.import_map("level.tmx", None)
     }
 
     fn refusal(&mut self, text: &str) -> Error {

@@ -22,7 +22,7 @@ fn every_encoding_gives_the_same_cells() {
         let loaded = Game::new().load(&map("", &tileset(BOX), layer)).unwrap();
         assert_eq!(tiles(&loaded.map.layers[0]), [(1, 0, 1), (1, 1, 2 | Cell::SOLID), (2, 1, gids[5])], "{layer}");
         assert_eq!(loaded.map.cells, [IVec2::new(1, 0), IVec2::new(3, 2)]);
-        assert_eq!(loaded.room, [IVec2::ZERO, IVec2::new(3, 2)]);
+        assert_eq!(loaded.map.room, [IVec2::ZERO, IVec2::new(3, 2)]);
     }
 }
 
@@ -116,7 +116,7 @@ fn objects_are_plain_data_in_map_pixels() {
       <object id="2" name="route" x="1" y="2"><polyline points="0,0 5,-2"/></object>
       <object id="3" gid="2147483650" x="0" y="32" width="16" height="16"/></objectgroup>"##;
     let loaded = game.load(&map("", &tileset(r#"<tile id="1" type="coin"/>"#), layers)).unwrap();
-    let objects: Value = serde_json::from_str(&loaded.objects_json).unwrap();
+    let objects: Value = serde_json::from_str(&serde_json::to_string(&loaded.objects).unwrap()).unwrap();
     let fields =
         |index: usize, names: &str| names.split(' ').map(|name| objects[index][name].clone()).collect::<Value>();
     assert_eq!(fields(0, "id class layer x y w cx cy"), json!([1, "crate", "things", 110.0, 20.0, 8.0, 107.0, 24.0]));

@@ -69,16 +69,7 @@ fn tile_map(level: &Level) -> TileMap {
             layer.set(cells[0] + IVec2::new(x, y), Cell(level.tile(x, y) as u32 | Cell::SOLID));
         }
     }
-    TileMap {
-        tile_px: Vec2::splat(TILE_PX),
-        cells,
-        kinds: Tile::ALL.map(kind).into(),
-        layers: vec![layer],
-        backdrops: Vec::new(),
-        parallax_origin_px: Vec2::ZERO,
-        occludes: false,
-        revision: Default::default(),
-    }
+    TileMap { kinds: Tile::ALL.map(kind).into(), layers: vec![layer], ..TileMap::new(Vec2::splat(TILE_PX), cells) }
 }
 
 fn random_tuning(rng: &mut Rng) -> Tuning {

@@ -155,6 +155,7 @@ fn stats(host: &mut Host, _: &Call) -> Result {
         (atom!("particles"), counts.particles.into()),
         (atom!("triangles"), (2 * (counts.sprites + counts.particles)).into()),
         (atom!("texts"), counts.texts.into()),
+        (atom!("tileChunks"), counts.tile_chunks.into()),
         (atom!("nodes"), counts.nodes.into()),
         (atom!("drawCalls"), counts.draw_calls.into()),
     ])

@@ -1,35 +1,24 @@
 //! Builds a map from the options of `<tilemap>`. Options that are refused leave the node as it was.
 
-use sente_assets::MAX_LAYERS;
 use sente_kernel::limits::{MAX_MAGNITUDE, MAX_MAP_CELLS};
-use sente_kernel::tiles::{Cell, Revision, Solid, TileLayer, TileMap};
+use sente_kernel::tiles::{Cell, MAX_LAYERS, Solid, TileLayer, TileMap};
 use sente_kernel::{IVec2, Row, Vec2, error};
 use serde::de::DeserializeOwned;
 
 use super::data::{Grid, tile_id};
 use super::kinds::{Tileset, picture};
-use super::{Extras, attach, cells, extras};
+use super::{Extras, attach, cells, extras, looks};
 use crate::bridge::{Atom, Result, Value, atom};
-use crate::host::{Host, coordinate, coordinate_or, describe};
+use crate::host::{Host, coordinate, describe};
 
 pub const KEYS: &[&str] = &[
     "src", "tile", "cols", "rows", "data", "mapW", "mapH", "solid", "legend", "layers", "origin", "pad", "padTile",
     "sources", "tiles", "version", "ysort", "terrains", "autotile", "tileset",
 ];
-const UNSUPPORTED: &[&str] = &["ysort", "terrains", "autotile", "tileset"];
 
-fn option<T: DeserializeOwned>(host: &mut Host, options: &Value, key: &str) -> Result<Option<T>> {
+pub fn option<T: DeserializeOwned>(host: &mut Host, options: &Value, key: &str) -> Result<Option<T>> {
     let value = host.get(options, Atom::new(key))?;
     host.parse(&value, key)
-}
-
-fn refuse_unsupported(host: &mut Host, options: &Value) -> Result<()> {
-    for key in UNSUPPORTED {
-        if host.get(options, Atom::new(key))?.is_truthy() {
-            return Err(error!(Unsupported, "the option {key} of <tilemap> is not in this version of Sente").into());
-        }
-    }
-    Ok(())
 }
 
 pub fn tile_size(tile: &Value) -> Result<Option<Vec2>> {
@@ -57,17 +46,22 @@ pub fn create(host: &mut Host, row: Row, options: &Value) -> Result<()> {
     build(host, row, options)
 }
 
-/// `solid` keeps the cells. Any other option builds the map again from its data.
+/// `solid` and `ysort` keep the cells. Any other option builds the map again from its data.
 pub fn set_option(host: &mut Host, row: Row, key: &str, value: &Value) -> Result<()> {
     let options = extras(host, row).options.clone();
-    if key == "solid" {
-        for layer in super::layers_of(host, row, &Value::NULL)? {
-            cells::set_rule(host, row, layer, value)?;
+    if key == "solid" || key == "ysort" {
+        // A reload sets them again.
+        super::files::memory(host, row)?.define(Atom::new(key), value.clone())?;
+        for layer in super::ruled_layers(host, row, &Value::NULL)? {
+            match key {
+                "solid" => cells::set_rule(host, row, layer, value)?,
+                _ => super::map_of(host, row)?.layers[layer].is_y_sorted = value.is_truthy(),
+            }
         }
-        return if options.is_undefined() { Ok(()) } else { options.define(atom!("solid"), value.clone()) };
+        return if options.is_undefined() { Ok(()) } else { options.define(Atom::new(key), value.clone()) };
     }
     if options.is_undefined() {
-        return Err(error!(BadArgument, "a Tiled map takes its {key} from its file").into());
+        return Err(error!(BadArgument, "this map takes its {key} from its file").into());
     }
     let options = copy_of(host, &options, Some((key, value)))?;
     build(host, row, options)
@@ -104,7 +98,7 @@ fn plan_layers(host: &mut Host, options: &Value) -> Result<Vec<Plan>> {
         if !layer.is_object() || layer.is_array() {
             return Err(error!(BadArgument, "a layer is an object with data, not {}", describe(&layer)).into());
         }
-        refuse_unsupported(host, &layer)?;
+
         let (data, legend) = (host.get(&layer, atom!("data"))?, inherited(host, &layer, options, "legend")?);
         let flat_size = inherited_counts(host, &layer, options, ["mapW", "mapH"])?;
         Ok(Plan { grid: Grid::read(host, &data, &legend, flat_size, n_cells_each)?, options: layer })
@@ -134,7 +128,6 @@ fn frame(host: &mut Host, options: &Value, plans: &[Plan], tile_px: Vec2) -> Res
 }
 
 fn build(host: &mut Host, row: Row, options: Value) -> Result<()> {
-    refuse_unsupported(host, &options)?;
     if let Some(version) = option::<u32>(host, &options, "version")?.filter(|&version| version != 1) {
         return Err(error!(Unsupported, "this tile map is of version {version}, and Sente reads version 1").into());
     }
@@ -148,22 +141,15 @@ fn build(host: &mut Host, row: Row, options: Value) -> Result<()> {
     }
     let tile_px = tile_px.unwrap_or(Vec2::ONE);
     let [inner, cells] = frame(host, &options, &plans, tile_px)?;
-    let mut map = TileMap {
-        tile_px,
-        cells,
-        kinds: Vec::new(),
-        layers: Vec::new(),
-        backdrops: Vec::new(),
-        parallax_origin_px: Vec2::ZERO,
-        occludes: host.world.core.tilemaps.get(row).is_some_and(|old| old.occludes),
-        revision: Revision::default(),
-    };
+    let mut map = TileMap::new(tile_px, cells);
+    map.occludes = host.world.core.tilemaps.get(row).is_some_and(|old| old.occludes);
     let mut judges = Vec::new();
     for plan in &plans {
         judges.push(add_layer(host, &mut map, plan, &options, inner)?);
     }
+    map.renew();
     let judged: Vec<_> = (0..judges.len()).filter(|&layer| judges[layer].is_function()).collect();
-    attach(host, row, map, Extras { options, judges, room: cells, ..Extras::default() });
+    attach(host, row, map, Extras { options, judges, frame: cells, ..Extras::default() });
     judged.into_iter().try_for_each(|layer| cells::decide_solid(host, row, layer))
 }
 
@@ -173,8 +159,10 @@ fn add_layer(host: &mut Host, map: &mut TileMap, plan: &Plan, options: &Value, i
     let solid = host.get(own, atom!("solid"))?;
     layer.solid = cells::rule(host, &solid)?;
     layer.name = option(host, own, "name")?.unwrap_or_default();
-    layer.depth = coordinate_or(&host.get(own, atom!("depth"))?, "depth", 0.0)?;
-    layer.is_visible = option(host, own, "visible")?.unwrap_or(true);
+    layer.is_y_sorted = inherited(host, own, options, "ysort")?.is_truthy();
+    if !own.is_same(options) {
+        looks::Look::read(host, own)?.apply(&mut layer);
+    }
 
     let (src, tiles) = (inherited(host, own, options, "src")?, inherited(host, own, options, "tiles")?);
     let tileset = Tileset {
@@ -206,5 +194,17 @@ fn add_layer(host: &mut Host, map: &mut TileMap, plan: &Plan, options: &Value, i
         host.warn(error!(BadArgument, "tile {} lies outside {}, so it is not drawn", id.0, describe(&src)));
     }
     map.layers.push(layer);
+    let (index, terrains) = (map.layers.len() - 1, host.get(options, atom!("terrains"))?);
+    let [animation, autotile] =
+        ["tileset", "autotile"].map(|key| inherited(host, own, if index == 0 { options } else { own }, key));
+    let (animation, autotile) = (animation?, autotile?);
+    if animation.is_truthy() {
+        looks::Animation::read(host, &animation)?.apply(&host.world.assets.images, map, index);
+    }
+    if autotile.is_truthy() {
+        for terrain in looks::read_terrains(host, &autotile, &terrains, looks::samples(map, index))? {
+            looks::add_terrain(map, index, terrain)?;
+        }
+    }
     Ok(if solid.is_function() { solid } else { Value::UNDEFINED })
 }

@@ -1,9 +1,9 @@
 //! The forms of `data`, read as rows of ids.
 
 use rustc_hash::FxHashMap;
-use sente_assets::MAX_TILE_KINDS;
+
 use sente_kernel::limits::MAX_MAP_CELLS;
-use sente_kernel::tiles::Cell;
+use sente_kernel::tiles::{Cell, MAX_TILE_KINDS};
 use sente_kernel::{IVec2, error};
 
 use crate::bridge::{Element, Result, Value};

@@ -1,11 +1,12 @@
 //! The kinds of tile of a `<tilemap>`'s layer: its tileset, cut into cells, and what `tiles` says of each id.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use sente_assets::{Images, MAX_TILE_KINDS};
+use sente_assets::{Images, split_polygon};
 use sente_kernel::limits::MAX_MAGNITUDE;
 use sente_kernel::nodes::{ImageId, Sprite};
-use sente_kernel::tiles::{Revision, TileFrame, TileKind, TileMap};
+use sente_kernel::tiles::{MAX_TILE_KINDS, Outline, TileFrame, TileKind, TileMap, TileNotes};
 use sente_kernel::{Error, UVec2, Vec2, error};
 use serde::Deserialize;
 use serde_json::Value as Json;
@@ -13,14 +14,26 @@ use serde_json::Value as Json;
 use crate::bridge::{Result, Value, atom};
 use crate::host::{Host, text};
 
-const MAX_BOXES: usize = 256;
+/// Boxes, or points of a polygon.
+const MAX_PARTS: usize = 256;
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "a shape is 'full', 'none', [x0, y0, x1, y1] or a list of those")]
+#[serde(
+    untagged,
+    expecting = "a shape is 'full', 'none', [x0, y0, x1, y1] or a list of those, or {polygon: [x, y, …]}"
+)]
 enum Shape {
     Named(String),
     Box([f32; 4]),
     Boxes(Vec<[f32; 4]>),
+    Polygon { polygon: Vec<f32> },
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "occluder is true, false or a shape")]
+enum Occluder {
+    Switch(bool),
+    Shape(Shape),
 }
 
 #[derive(Deserialize)]
@@ -48,19 +61,16 @@ enum Fit {
 pub struct Definition {
     shape: Option<Shape>,
     solid: Option<bool>,
-    #[serde(default)]
-    one_way: bool,
-    #[serde(default)]
-    sensor: bool,
+    one_way: Option<bool>,
+    sensor: Option<bool>,
     /// Wide, since script's bit operators give signed numbers.
     layer_bits: Option<i64>,
     mask: Option<i64>,
     group: Option<i32>,
-    occluder: Option<bool>,
+    occluder: Option<Occluder>,
     visual: Option<Visual>,
-    /// For the game alone, through `tileDef`.
-    #[serde(rename = "tags")]
-    _tags: Option<Json>,
+    tags: Option<Vec<String>>,
+    properties: Option<serde_json::Map<String, Json>>,
 }
 
 pub struct Tileset {
@@ -94,6 +104,33 @@ fn too_many_kinds() -> Error {
     error!(Limit, "a map has at most {MAX_TILE_KINDS} kinds of tile, over all its layers")
 }
 
+impl Shape {
+    fn outlines(&self, center: Vec2, tile_px: Vec2, id: u32) -> Result<Vec<Outline>> {
+        let is_sound = |numbers: &[f32]| numbers.iter().all(|at| f64::from(at.abs()) <= MAX_MAGNITUDE);
+        let rectangle = |sides @ &[x0, y0, x1, y1]: &[f32; 4]| {
+            (x0 < x1 && y0 < y1 && is_sound(sides))
+                .then(|| TileKind::rectangle(center + Vec2::new(x0, y0), center + Vec2::new(x1, y1)))
+        };
+        let outlines = match self {
+            Self::Named(name) if name == "full" => {
+                Some(vec![TileKind::rectangle(center - tile_px / 2.0, center + tile_px / 2.0)])
+            }
+            Self::Named(name) if name == "none" => Some(Vec::new()),
+            Self::Named(name) => return Err(error!(BadShape, "tile {id}: '{name}' is not 'full' or 'none'").into()),
+            Self::Box(one) => rectangle(one).map(|outline| vec![outline]),
+            Self::Boxes(many) if many.len() <= MAX_PARTS => many.iter().map(rectangle).collect(),
+            Self::Polygon { polygon } if polygon.len() <= 2 * MAX_PARTS && is_sound(polygon) => {
+                let (points, rest) = polygon.as_chunks();
+                let parts = split_polygon(points.iter().map(|&point| center + Vec2::from(point)).collect());
+                parts.filter(|parts| !parts.is_empty() && rest.is_empty())
+            }
+            _ => None,
+        };
+        let wanted = "boxes with x0 < x1 and y0 < y1, or points of a polygon that does not cross itself";
+        outlines.ok_or_else(|| error!(BadShape, "tile {id}: a shape is at most {MAX_PARTS} {wanted}").into())
+    }
+}
+
 impl Tileset {
     /// By id, for at least the ids up to `max_id`.
     pub fn kinds(&self, host: &mut Host, max_id: u32, n_kinds_before: usize) -> Result<Vec<TileKind>> {
@@ -120,39 +157,44 @@ impl Tileset {
         Ok(kinds)
     }
 
-    fn define(&self, host: &mut Host, kind: &mut TileKind, id: u32, given: &Definition) -> Result<()> {
-        kind.is_solid = given.solid.or((self.implies_solid && (given.one_way || given.sensor)).then_some(true));
-        (kind.is_one_way, kind.is_sensor, kind.occludes) =
-            (given.one_way, given.sensor, given.occluder.unwrap_or(true));
-        (kind.layer_bits, kind.mask) = (given.layer_bits.map(|bits| bits as u32), given.mask.map(|bits| bits as u32));
-        kind.group = given.group;
-        let full = [(-self.tile_px / 2.0).extend(self.tile_px.x / 2.0).extend(self.tile_px.y / 2.0).to_array()];
-        let boxes = match &given.shape {
-            None => &full[..],
-            Some(Shape::Named(name)) if name == "full" => &full,
-            Some(Shape::Named(name)) if name == "none" => &[],
-            Some(Shape::Named(name)) => {
-                return Err(error!(BadShape, "tile {id}: '{name}' is not 'full' or 'none'").into());
-            }
-            Some(Shape::Box(one)) => std::slice::from_ref(one),
-            Some(Shape::Boxes(many)) => many,
-        };
-        let is_sound = |&sides @ [x0, y0, x1, y1]: &[f32; 4]| {
-            x0 < x1 && y0 < y1 && sides.iter().all(|at| f64::from(at.abs()) <= MAX_MAGNITUDE)
-        };
-        if boxes.len() > MAX_BOXES || !boxes.iter().all(is_sound) {
-            return Err(
-                error!(BadShape, "tile {id}: a shape is at most {MAX_BOXES} boxes, with x0 < x1 and y0 < y1").into()
-            );
+    /// Changes only what the definition names.
+    pub fn define(&self, host: &mut Host, kind: &mut TileKind, id: u32, given: &Definition) -> Result<()> {
+        let is_implied = self.implies_solid && [given.one_way, given.sensor].contains(&Some(true));
+        kind.is_solid = given.solid.or(is_implied.then_some(true)).or(kind.is_solid);
+        kind.is_one_way = given.one_way.unwrap_or(kind.is_one_way);
+        kind.is_sensor = given.sensor.unwrap_or(kind.is_sensor);
+        kind.layer_bits = given.layer_bits.map(|bits| bits as u32).or(kind.layer_bits);
+        kind.mask = given.mask.map(|bits| bits as u32).or(kind.mask);
+        kind.group = given.group.or(kind.group);
+        if let Some(tags) = &given.tags {
+            Arc::<TileNotes>::make_mut(kind.notes.get_or_insert_default()).tags = tags.clone();
         }
+        if let Some(properties) = &given.properties {
+            Arc::make_mut(kind.notes.get_or_insert_default()).properties_json =
+                Json::from(properties.clone()).to_string();
+        }
+        // The cell's centre, from the corner of the picture.
+        let center =
+            |kind: &TileKind| self.tile_px / 2.0 - kind.offset_px - Vec2::Y * (self.tile_px.y - kind.size_px.y);
         if let Some(visual) = &given.visual {
+            let old_center = center(kind);
             self.dress(host, kind, id, visual)?;
+            let shift = center(kind) - old_center;
+            kind.outlines
+                .iter_mut()
+                .chain(kind.shadow.iter_mut().flatten())
+                .flatten()
+                .for_each(|point| *point += shift);
         }
-        // The cell's centre, from the corner of a picture that stands in the middle of the cell's floor.
-        let center = Vec2::new(kind.size_px.x / 2.0, kind.size_px.y - self.tile_px.y / 2.0);
-        let outline =
-            |&[x0, y0, x1, y1]: &[f32; 4]| TileKind::rectangle(center + Vec2::new(x0, y0), center + Vec2::new(x1, y1));
-        kind.outlines = boxes.iter().map(outline).collect();
+        let center = center(kind);
+        if let Some(shape) = &given.shape {
+            kind.outlines = shape.outlines(center, self.tile_px, id)?;
+        }
+        match &given.occluder {
+            Some(Occluder::Switch(occludes)) => (kind.occludes, kind.shadow) = (*occludes, None),
+            Some(Occluder::Shape(shape)) => kind.shadow = Some(shape.outlines(center, self.tile_px, id)?),
+            None => {}
+        }
         Ok(())
     }
 
@@ -186,19 +228,12 @@ impl Tileset {
 }
 
 /// Lets a layer hold `id`. An id past the tileset has no picture, and fills its cell.
-pub fn make_room_for(map: &mut TileMap, layer_index: usize, id: u32) -> Result<()> {
-    let (first_kind, n_kinds) = (map.layers[layer_index].first_kind, map.layers[layer_index].n_kinds);
-    let n_more = (id + 1).saturating_sub(n_kinds);
-    if n_more == 0 {
-        return Ok(());
+#[inline]
+pub fn make_room_for(map: &mut TileMap, layer: usize, id: u32) -> Result<()> {
+    let n_more = id.saturating_add(1).saturating_sub(map.layers[layer].n_kinds);
+    if n_more > 0 {
+        map.add_kinds(layer, std::iter::repeat_n(TileKind::full(map.tile_px), n_more as usize))?;
+        map.renew();
     }
-    if map.kinds.len() + n_more as usize > MAX_TILE_KINDS as usize {
-        return Err(too_many_kinds().into());
-    }
-    let end = (first_kind + n_kinds) as usize;
-    map.kinds.splice(end..end, std::iter::repeat_n(TileKind::full(map.tile_px), n_more as usize));
-    map.layers.iter_mut().filter(|layer| layer.first_kind > first_kind).for_each(|layer| layer.first_kind += n_more);
-    map.layers[layer_index].n_kinds += n_more;
-    map.revision = Revision::default();
     Ok(())
 }

@@ -1,9 +1,9 @@
 //! Reading cells and their shapes, and converting between cells and the world.
 
-use sente_kernel::tiles::{Cell, Placement, TileKind, TileMap};
+use sente_kernel::tiles::{Cell, Grid, TileKind, TileMap, TileNotes};
 use sente_kernel::{Aabb, IVec2, Row, Vec2};
 
-use super::{cell_at, extras, layer_of, layers_of, map_of};
+use super::{cell_at, layer_of, layers_of, map_of, placed};
 use crate::bridge::{Call, Result, Value, atom};
 use crate::host::{Api, Host, coordinate};
 
@@ -29,7 +29,7 @@ pub fn install(api: &mut Api) -> Result<()> {
 fn tile_at(host: &mut Host, call: &Call) -> Result {
     let Some(row) = host.first(call)? else { return Ok(0.into()) };
     let layer = layer_of(host, row, &call[2])?;
-    Ok(map_of(host, row)?.layers[layer].get(cell_at(call)?).id().into())
+    Ok(map_of(host, row)?.layers[layer].shown().get(cell_at(call)?).id().into())
 }
 
 fn solid_at(host: &mut Host, call: &Call) -> Result {
@@ -72,7 +72,7 @@ fn shape_at(host: &mut Host, call: &Call) -> Result {
 fn tiles_data(host: &mut Host, call: &Call) -> Result {
     let Some(row) = host.first(call)? else { return Value::array([]) };
     let (index, map) = (layer_of(host, row, &call[0])?, &*map_of(host, row)?);
-    let ([first, end], layer) = (map.cells, &map.layers[index]);
+    let ([first, end], layer) = (map.cells, map.layers[index].shown());
     let ids = |y| Value::array((first.x..end.x).map(|x| Ok(layer.get(IVec2::new(x, y)).id().into())));
     Value::array((first.y..end.y).map(ids))
 }
@@ -81,16 +81,11 @@ fn tiles_list(host: &mut Host, call: &Call) -> Result {
     let Some(row) = host.first(call)? else { return Value::array([]) };
     let (layers, map) = (layers_of(host, row, &call[0])?, &*map_of(host, row)?);
     Value::array(layers.flat_map(|layer| {
-        map.layers[layer].tiles().map(move |(at, cell)| {
+        map.layers[layer].shown().tiles().map(move |(at, cell)| {
             let (x, y, id) = (at.x.into(), at.y.into(), cell.id().into());
             Value::object([(atom!("x"), x), (atom!("y"), y), (atom!("id"), id), (atom!("layer"), layer.into())])
         })
     }))
-}
-
-fn placed(host: &mut Host, row: Row) -> Result<(Placement, &TileMap)> {
-    let (pose, map) = (host.world.core.nodes.pose(row), map_of(host, row)?);
-    Ok((map.placement(&pose), map))
 }
 
 /// The map that is the first argument, and the point that follows it.
@@ -105,14 +100,16 @@ fn map_and_point(host: &mut Host, call: &Call) -> Result<(Row, Vec2)> {
 fn pixel_to_tile(host: &mut Host, call: &Call) -> Result {
     let (row, point) = map_and_point(host, call)?;
     let (placement, map) = placed(host, row)?;
-    let at = (placement.to_map(point) / map.tile_px).floor().as_ivec2();
+    let at = map.cell_at(placement.to_map(point));
     Value::object([(atom!("tx"), at.x.into()), (atom!("ty"), at.y.into())])
 }
 
 fn tile_to_pixel(host: &mut Host, call: &Call) -> Result {
     let (row, at) = map_and_point(host, call)?;
     let (placement, map) = placed(host, row)?;
-    Value::point(placement.to_world((at + 0.5) * map.tile_px))
+    // A fraction is a part of the way to the next cell.
+    let corner = map.corner_px(at.floor().as_ivec2()) + map.lattice().axes * (at - at.floor());
+    Value::point(placement.to_world(corner + map.tile_px / 2.0))
 }
 
 fn geometry(host: &mut Host, call: &Call) -> Result {
@@ -123,7 +120,15 @@ fn geometry(host: &mut Host, call: &Call) -> Result {
     let layers = map.layers.iter().map(|layer| {
         Value::object([(atom!("name"), Value::string(&layer.name)?), (atom!("offset"), Value::point(layer.offset_px)?)])
     });
+    let grid = match map.grid {
+        Grid::Square => "orthogonal",
+        Grid::Isometric { .. } => "isometric",
+        Grid::Staggered { side_px: 0.0, .. } => "staggered",
+        Grid::Staggered { .. } => "hexagonal",
+    };
     for (key, value) in [
+        (atom!("grid"), Value::string(grid)?),
+        (atom!("zero"), Value::point(placement.origin)?),
         (atom!("tile"), Value::size(map.tile_px)?),
         (atom!("scale"), Value::point(placement.scale)?),
         (atom!("origin"), Value::array([first.x, first.y].map(|at| Ok(at.into())))?),
@@ -138,27 +143,34 @@ fn geometry(host: &mut Host, call: &Call) -> Result {
 
 fn tile_def(host: &mut Host, call: &Call) -> Result {
     let (row, cell) = (host.target_row(&call[0])?, Cell(super::data::tile_id(&call[1])?));
-    let (index, options) = (layer_of(host, row, &call[2])?, extras(host, row).options.clone());
-    let layers = host.get(&options, atom!("layers"))?;
-    let own = host.get_by(&layers, index.into())?;
-    let tiles = super::create::inherited(host, &own, &options, "tiles")?;
-    let given = host.get_by(&tiles, cell.id().into())?;
-    let tags = host.get(&given, atom!("tags"))?;
-
-    let map = &*map_of(host, row)?;
+    let (index, map) = (layer_of(host, row, &call[2])?, &*map_of(host, row)?);
     let Some(kind) = map.kind(&map.layers[index], cell) else { return Ok(Value::NULL) };
     let definition = shape(map, Some(kind), cell)?;
     for (key, value) in [
         (atom!("solid"), map.solid_kind(&map.layers[index], map.cell(&map.layers[index], cell, None)).is_some().into()),
         (atom!("oneWay"), kind.is_one_way.into()),
         (atom!("sensor"), kind.is_sensor.into()),
-        (atom!("occluder"), kind.occludes.into()),
+        (atom!("occluder"), kind.shadow.as_ref().map_or(kind.occludes, |shadow| !shadow.is_empty()).into()),
         (atom!("layerBits"), kind.layer_bits.map_or(Value::NULL, Value::from)),
         (atom!("mask"), kind.mask.map_or(Value::NULL, Value::from)),
         (atom!("group"), kind.group.map_or(Value::NULL, Value::from)),
-        (atom!("tags"), if tags.is_nullish() { Value::array([])? } else { tags }),
     ] {
         definition.define(key, value)?;
     }
+    let notes = kind.notes.clone();
+    add_notes(host, &definition, notes.as_deref())?;
     Ok(definition)
+}
+
+/// Gives an object a tile's `tags` and `properties`.
+pub fn add_notes(host: &mut Host, object: &Value, notes: Option<&TileNotes>) -> Result<()> {
+    object.define(
+        atom!("tags"),
+        Value::array(notes.iter().flat_map(|notes| &notes.tags).map(|tag| Value::string(tag)))?,
+    )?;
+    let properties = match notes.map(|notes| &notes.properties_json).filter(|json| !json.is_empty()) {
+        Some(json) => host.call_internal(atom!("parse"), &[Value::string(json)?])?,
+        None => Value::object([])?,
+    };
+    object.define(atom!("properties"), properties)
 }
