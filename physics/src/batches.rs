@@ -14,7 +14,7 @@ use crate::{Hit, Scene, Search};
 /// fraction and its row. Every row is a whole `f32`.
 pub const HIT_STRIDE: usize = 6;
 const MISS: [f32; HIT_STRIDE] = [-1.0, 0.0, 0.0, 0.0, 0.0, -1.0];
-const QUERIES_PER_CHUNK: usize = 256;
+const QUERIES_PER_CHUNK: usize = 64;
 
 /// What each four numbers of a batch stand for.
 #[derive(Clone, Copy)]
