@@ -8,9 +8,9 @@ use sente_kernel::nodes::Blend;
 use sente_kernel::{Color, Result, Row, Store, error};
 use serde::{Deserialize, Serialize};
 
-use crate::Insets;
 use crate::instance::SHADING_SHIFT;
 use crate::shaders::{MAX_SHADED_NODES, Shading};
+use crate::{Insets, Plane};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Flash {
@@ -33,6 +33,7 @@ pub struct Accents {
     accents: Store<Accent>,
     /// A node's row in the shading table is one more than its index here.
     pub(crate) shadings: Store<Shading>,
+    pub(crate) planes: Store<Plane>,
 }
 
 /// A node's accents at one instant.
@@ -103,12 +104,26 @@ impl Accents {
         Ok(())
     }
 
+    pub fn plane(&self, row: Row) -> Plane {
+        self.planes.get(row).copied().unwrap_or_default()
+    }
+
+    pub fn plane_mut(&mut self, row: Row) -> &mut Plane {
+        self.of(row);
+        self.planes.get_or_insert_with(row, Plane::default)
+    }
+
+    pub fn planes_mut(&mut self) -> impl Iterator<Item = (Row, &mut Plane)> {
+        self.planes.iter_mut()
+    }
+
     fn of(&mut self, row: Row) -> &mut Accent {
         self.accents.get_or_insert_with(row, Accent::default)
     }
 
     pub(crate) fn remove_node(&mut self, row: Row) {
         self.accents.remove(row);
+        self.planes.remove(row);
         self.shadings.remove(row);
     }
 

@@ -42,7 +42,8 @@ impl<'a> Moment<'a> {
 
     #[inline]
     pub fn pos(&self, row: Row) -> Vec2 {
-        self.transforms.drawn_pos(row, self.tick_blend)
+        let pos = self.transforms.drawn_pos(row, self.tick_blend);
+        self.accents.planes.get(row).map_or(pos, |plane| pos + plane.offset(self.view.center))
     }
 
     #[inline]

@@ -8,18 +8,18 @@ const MISSING = [
     $,
     '$.',
     `alive aliasTag animatedTimelineScene2d atlas audio barks capabilities cels console csv
-    cutscene devtools dialog font grid http i18n inv items kinds layers loading
-    mesh nav net noise prefab proc processing quest raid re2d re2dFeel re2dSprite re2dViewmodel re2dWorld
-    re2dWorldAudio real2d reload replay resource room rotSprite save screen script sdk sfx sound spriteMesh
+    cutscene devtools dialog font http i18n inv items kinds loading
+    mesh net proc processing quest raid re2d re2dFeel re2dSprite re2dViewmodel re2dWorld
+    re2dWorldAudio real2d reload replay resource rotSprite save screen script sdk sfx sound spriteMesh
     steps story timeline tr ui viewport watch мир сцена`,
   ],
   [
     $.fn,
     '.',
-    `agentRadius agentSize autotile clone
-    fitsAt font isNavigating
-    navigateTo navPath navTarget parallax playSound repath sample shader
-    shaderParam sound stopNav textStyle tileset toData ysort`,
+    `agentRadius agentSize autotile
+    fitsAt font
+    playSound sample shader
+    shaderParam sound textStyle tileset ysort`,
   ],
   [
     $.gfx,

@@ -8,10 +8,12 @@ use sente_kernel::{Color, Row};
 use super::order::{self, Content, Key, Run, float_key, integer_key};
 use crate::instance::pipeline_key;
 use crate::moment::{Moment, angle_of};
+use crate::planes::Repeats;
 use crate::{Instance, Order, UI_LAYER, UNLIT_LAYER};
 
 /// A node makes 18 quads at most, in nine slices and a flash, so an index into a batch fits 16 bits.
 const NODES_PER_BATCH: usize = 3584;
+const MAX_QUADS_PER_NODE: usize = 18;
 const MANY_RUNS: usize = 256;
 
 /// Aligned so that workers on neighbouring batches share no cache line.
@@ -28,6 +30,8 @@ struct Batch {
     open_start: usize,
     /// Beyond one for each node.
     n_extra_quads: usize,
+    /// How many more can be repeats, with every index still in 16 bits.
+    n_spare_quads: usize,
 }
 
 #[derive(Default)]
@@ -65,6 +69,7 @@ impl Batch {
         [&mut self.quads, &mut self.spare_quads].into_iter().for_each(|quads| make_room(quads, 2 * rows.len()));
         [&mut self.runs, &mut self.spare_runs].into_iter().for_each(|runs| make_room(runs, rows.len()));
         (self.index, self.open_start, self.n_extra_quads) = (index, 0, 0);
+        self.n_spare_quads = usize::from(u16::MAX) - MAX_QUADS_PER_NODE * rows.len();
 
         // Slices of one known length need one bounds check between them, which halves the cost of a node.
         let (sizes, looks, settings) = (sizes.as_slice(), moment.looks, moment.settings);
@@ -97,7 +102,7 @@ impl Batch {
                 continue;
             }
 
-            let size = sizes[at] * scales[at];
+            let mut size = sizes[at] * scales[at];
             let (mut to_center, mut reach, mut angle) = ((0.5 - pivots[at]) * size, size.abs() * 0.5, 0.0);
             let [from, to] = [from_rotation[at], to_rotation[at]].map(|turn| Vec2::new(turn.cos, turn.sin));
             if [from, to].map(bytemuck::cast::<_, u64>) != [bytemuck::cast::<_, u64>(Vec2::X); 2] {
@@ -112,7 +117,10 @@ impl Batch {
             if has_default_blend || moment.accents.has(row) {
                 let accented = moment.accented(row);
                 (center, blend, surface) = (center + accented.offset_px, accented.blend, accented.surface);
-                accent = Some(accented).filter(|it| it.flash.is_some() || it.is_sliced);
+                let plane = moment.accents.planes.get(row);
+                let repeats = plane.and_then(|plane| plane.place(&moment.view, &mut center, &mut size, reach));
+                accent = (accented.flash.is_some() || accented.is_sliced || repeats.is_some())
+                    .then_some((accented.flash, repeats));
             }
             if !(center - view_center).abs().cmplt(view_reach + reach).all() {
                 continue;
@@ -134,7 +142,11 @@ impl Batch {
             let trim = if has_trims && sprites[at].is_some() { looks.trims.get(row).copied() } else { None };
             match accent {
                 None => self.quads.push(trim.map_or(quad, |trim| quad.trimmed(trim))),
-                Some(accented) => self.add_accented(moment, row, quad, trim, accented.flash),
+                Some((flash, repeats)) => {
+                    let first = self.quads.len();
+                    self.add_accented(moment, row, quad, trim, flash);
+                    repeats.into_iter().for_each(|repeats| self.repeat(first, repeats));
+                }
             }
         }
         self.close_run();
@@ -193,6 +205,18 @@ impl Batch {
             self.quads[end..].iter_mut().for_each(|quad| *quad = quad.silhouette(color));
         }
         self.n_extra_quads += self.quads.len() - first - 1;
+    }
+
+    /// Copies the quads from `first` on.
+    #[cold]
+    fn repeat(&mut self, first: usize, Repeats { period_px, n_more }: Repeats) {
+        let (end, n_quads) = (self.quads.len(), self.quads.len() - first);
+        for copy in 1..=n_more.min(self.n_spare_quads / n_quads) {
+            self.quads.extend_from_within(first..end);
+            self.quads[first + copy * n_quads..].iter_mut().for_each(|quad| quad.center.x += copy as f32 * period_px);
+        }
+        self.n_spare_quads -= self.quads.len() - end;
+        self.n_extra_quads += self.quads.len() - end;
     }
 
     #[inline]

@@ -34,6 +34,7 @@ mod virtual_input;
 mod visibility;
 mod window;
 mod world;
+mod worlds;
 
 use sente_kernel::nodes::{Figure, Stats};
 use sente_kernel::{Vec2, error};
@@ -86,6 +87,8 @@ pub(crate) fn install(api: &mut Api) -> Result<()> {
     animation::install(api)?;
     machines::install(api)?;
     fx::install(api)?;
+
+    worlds::install(api)?;
 
     api.script("missing.js", include_str!("../../js/missing.js"));
     Ok(())

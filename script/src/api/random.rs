@@ -57,7 +57,7 @@ fn int(host: &mut Host, call: &Call) -> Result {
 }
 
 /// As JavaScript's `>>> 0`.
-fn seed_from(value: &Value) -> Result<u32> {
+pub(super) fn seed_from(value: &Value) -> Result<u32> {
     Ok(number(value, "the seed")?.trunc().rem_euclid(4_294_967_296.0) as u32)
 }
 

@@ -51,7 +51,9 @@ fn reparent(host: &mut Host, row: Row, parent: Option<Row>, end: End, keep: Keep
     if let Some(gone) = parent.into_iter().chain([row]).find(|&row| !slots.is_live(row)) {
         return Err(host.stale_error(slots.id(gone)).into());
     }
-    Ok(host.world.core.nodes.set_parent(row, parent, end, keep)?)
+    host.world.core.nodes.set_parent(row, parent, end, keep)?;
+    host.join_layer(row);
+    Ok(())
 }
 
 fn set_parent_attribute(host: &mut Host, row: Row, parent: &Value) -> Result<()> {

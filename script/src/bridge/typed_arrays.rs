@@ -2,8 +2,8 @@
 
 use rquickjs::qjs;
 
-use super::Value;
 use super::runtime::context;
+use super::{Result, Value};
 
 pub trait Element: bytemuck::Pod {
     const KIND: qjs::JSTypedArrayEnum;
@@ -28,6 +28,16 @@ elements! {
 }
 
 impl Value {
+    /// A typed array with a copy of the elements.
+    pub fn from_elements<T: Element>(elements: &[T]) -> Result {
+        let bytes: &[u8] = bytemuck::cast_slice(elements);
+        // SAFETY: The first call copies the bytes, the second only borrows the buffer, and both results are ours.
+        unsafe {
+            let buffer = Self::checked(qjs::JS_NewArrayBufferCopy(context(), bytes.as_ptr(), bytes.len() as _))?;
+            Self::checked(qjs::JS_NewTypedArray(context(), 1, &mut buffer.raw(), T::KIND))
+        }
+    }
+
     pub fn is_typed_array(&self) -> bool {
         // SAFETY: It takes any value.
         unsafe { qjs::JS_GetTypedArrayType(self.raw()) >= 0 }

@@ -13,14 +13,18 @@ use crate::host::{Api, Attribute, Host, Moment};
 /// Installed after contacts and hits, so that a node hears of what it struck before it expires.
 pub(super) fn install(api: &mut Api) -> Result<()> {
     api.methods(&[
-        ("patrol", |host, call| start(host, call, walkers::patrol_from, walkers::set_patrol)),
+        ("patrol", |host, call| {
+            start(host, call, walkers::patrol_from, |host, row, patrol| {
+                walkers::set_patrol(host, row, patrol, &call[0])
+            })
+        }),
         ("chase", walkers::chase),
         ("projectile", |host, call| start(host, call, shots::flight_from, shots::set_flight)),
         ("lifetime", shots::lifetime),
     ])?;
     let mut attribute = |name, get, set| api.attribute(name, Attribute { get: Some(get), set });
     attribute("patrol", walkers::is_patrolling, |host, row, value| {
-        walkers::patrol_from(host, value).and_then(|patrol| walkers::set_patrol(host, row, patrol))
+        walkers::patrol_from(host, value).and_then(|patrol| walkers::set_patrol(host, row, patrol, value))
     });
     attribute("chase", walkers::is_chasing, |host, row, value| {
         walkers::chase_from(host, value, &Value::UNDEFINED).and_then(|chase| walkers::set_chase(host, row, chase))
@@ -40,7 +44,7 @@ fn start<T: Clone>(
     host: &mut Host,
     call: &Call,
     read: fn(&mut Host, &Value) -> Result<T>,
-    set: fn(&mut Host, Row, T) -> Result<()>,
+    set: impl Fn(&mut Host, Row, T) -> Result<()>,
 ) -> Result {
     let behaviour = read(host, &call[0])?;
     host.write_each(call, |host, row| set(host, row, behaviour.clone()))

@@ -114,7 +114,8 @@ impl Host {
     }
 }
 
-pub(super) fn set_patrol(host: &mut Host, row: Row, patrol: Option<Patrol>) -> Result<()> {
+pub(super) fn set_patrol(host: &mut Host, row: Row, patrol: Option<Patrol>, given: &Value) -> Result<()> {
+    host.remember(row, "patrol", given);
     host.drive(row, patrol.is_some(), |controller| controller.patrol = patrol)
 }
 

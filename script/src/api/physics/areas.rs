@@ -33,12 +33,16 @@ fn set_box(host: &mut Host, row: Row, role: &'static str, value: &Value) -> Resu
         return keep_in_attrs(host, row, role, value);
     }
     let name = host.world.core.nodes.names.symbols.intern(role)?;
+    host.remember(row, role, value);
     define(host, row, name, Preset { role: None, is_for_combat: true }, value)
 }
 
 fn define_each(host: &mut Host, call: &Call, role: Option<&'static str>) -> Result {
     let name = symbol(host, &call[0], "an area's name")?;
-    host.write_each(call, |host, row| define(host, row, name, Preset { role, is_for_combat: false }, &call[1]))
+    host.write_each(call, |host, row| {
+        host.remember_area(row, name, &call[1]);
+        define(host, row, name, Preset { role, is_for_combat: false }, &call[1])
+    })
 }
 
 fn find(host: &Host, row: Row, name: &Value) -> Result<Option<AreaId>> {

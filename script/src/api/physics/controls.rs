@@ -21,8 +21,9 @@ type Controls = Option<(Tuning, Option<Bindings>)>;
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
     api.methods(&[("controls", controls)])?;
-    let set =
-        |host: &mut Host, row, value: &Value| controls_from(host, value).and_then(|controls| set(host, row, controls));
+    let set = |host: &mut Host, row, value: &Value| {
+        controls_from(host, value).and_then(|controls| set(host, row, controls, value))
+    };
     api.attribute("controls", Attribute { get: None, set });
     api.at(Moment::BeforeTickJobs, |host| for_players(host, read_jump_force));
     api.at(Moment::AfterTickJobs, |host| for_players(host, write_ground));
@@ -42,7 +43,7 @@ struct Loose {
     has_no_pad: bool,
 }
 
-fn controls_from(host: &mut Host, given: &Value) -> Result<Controls> {
+pub(crate) fn controls_from(host: &mut Host, given: &Value) -> Result<Controls> {
     if !given.is_truthy_or(true) {
         return Ok(None);
     }
@@ -135,7 +136,8 @@ fn names_from(host: &mut Host, names: &Value) -> Result<Vec<String>> {
     names.iter().map(|name| Ok(text(name, "a key or action")?.to_string())).collect()
 }
 
-fn set(host: &mut Host, row: Row, controls: Controls) -> Result<()> {
+fn set(host: &mut Host, row: Row, controls: Controls, given: &Value) -> Result<()> {
+    host.remember(row, "controls", given);
     let world = &mut host.world;
     if world.core.nodes.slots.is_live(row) {
         world.action.controllers.set(&mut world.physics.colliders, &mut world.core.nodes, row, controls);
@@ -145,7 +147,7 @@ fn set(host: &mut Host, row: Row, controls: Controls) -> Result<()> {
 
 fn controls(host: &mut Host, call: &Call) -> Result {
     let controls = controls_from(host, &call[0])?;
-    host.write_each(call, |host, row| set(host, row, controls.clone()))
+    host.write_each(call, |host, row| set(host, row, controls.clone(), &call[0]))
 }
 
 /// Script may add or remove players meanwhile.

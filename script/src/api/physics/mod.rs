@@ -17,6 +17,7 @@ use sente_kernel::nodes::{Figure, Stats};
 use sente_kernel::{Color, Row, Vec2};
 use sente_physics::{BodyKind, Collider, Gravity};
 
+pub(super) use self::controls::controls_from;
 use crate::bridge::{Call, Result, Value};
 use crate::host::{Api, Host, Tag};
 

@@ -1,0 +1,232 @@
+// From a prefab's data to nodes. Inheritance and overrides are worked out into a `Part` once, and a part is then built
+// with one native call for each node.
+
+import { failure, internal } from './internal.js';
+import { ALL_LAYERS, BODY_TAGS, plain } from './prefab-data.js';
+
+/** @import { Source } from './anim-source.js' */
+
+const MAX_CHILDREN = 1000000;
+/** What only a method sets. Each runs after the node is made. @type {Record<string, (node: Wrapper, value: any) => unknown>} */
+const METHODS = {
+  pivot: (node, value) => node.pivot(.../** @type {[number]} */ ([value].flat())),
+  region: (node, [x, y, w, h]) => node.region(x, y, w, h),
+  shape: (node, value) => node.shape(.../** @type {['box']} */ ([value].flat(1))),
+  oneWay: (node, value) => node.oneWay(value !== false, typeof value === 'number' ? value : undefined),
+  sensor: (node, value) => node.sensor(value),
+  areas: (node, areas) => Object.entries(areas).map(([name, options]) => node.area(name, options)),
+};
+/** Attributes whose objects the engine only reads, so instances can share them. */
+const SHARED = [
+  'sprite',
+  'frames',
+  'controls',
+  'patrol',
+  'chase',
+  'projectile',
+  'animate',
+  'on',
+  'collision',
+  'hurtbox',
+];
+const PICTURES = ['sprite', 'src', 'frames', 'texture'];
+/** These size themselves. */
+const UNSIZED = ['text', 'tilemap'];
+
+/** One node of a prefab. Parts are never changed once they are in use, so they can be shared. */
+export class Part {
+  tag = 'rect';
+  /** Among its siblings, for stable ids and for overrides. @type {string | undefined} */
+  name;
+  /** @type {Record<string, any>} */
+  fields = {};
+  /** @type {Record<string, any>} */
+  data = {};
+  /** @type {Part[]} */
+  children = [];
+  /** @type {((node: Wrapper, options: any) => unknown)[]} */
+  setups = [];
+  /** Where it stood when its children were placed. */
+  origin = { x: 0, y: 0 };
+  /** @type {Source | undefined} */
+  source;
+  /** @type {ReturnType<typeof compile> | undefined} */
+  plan;
+
+  /**
+   * A copy with these fields changed. `resolve` gives the part of a child's description.
+   * @param {Source} source
+   * @param {(source: Source) => Part} resolve
+   */
+  with(source, resolve) {
+    const part = Object.assign(new Part(), this, { plan: undefined, source: source.file ? source : this.source });
+    part.fields = { ...this.fields };
+    for (const key of Object.keys(source.record().value)) {
+      if (source.value[key] !== undefined) part.#set(key, source.at(key), resolve);
+    }
+    return part;
+  }
+
+  /** @param {string} key @param {Source} given @param {(source: Source) => Part} resolve */
+  #set(key, given, resolve) {
+    const [{ fields }, { value }] = [this, given];
+    if (key === 'tag') this.tag = internal.tagName(given.text());
+    else if (key === 'part') this.name = given.maybeText();
+    else if (key === 'class') fields.class = `${fields.class ?? ''} ${value ?? ''}`.trim();
+    else if (key === 'tags') fields.tags = [...new Set([...(fields.tags ?? []), ...[value ?? []].flat()])];
+    else if (key === 'data') this.data = { ...this.data, ...value };
+    else if (key === 'setup') this.setups = [...this.setups, given.maybeFunction() ?? (() => {})];
+    else if (key === 'pos') [fields.x, fields.y] = [given.at(0).number(), given.at(1).number()];
+    else if (key === 'size' && Array.isArray(value))
+      [fields.w, fields.h] = [given.at(0).number(), given.at(1).number()];
+    else if (key === 'x' || key === 'y') fields[key] = given.number(0);
+    else if (key === 'hitbox' && Array.isArray(value)) fields.collision = value;
+    else if (key === 'collisionMask') fields.mask = value;
+    else if (key === 'on') fields.on = { ...fields.on, ...value };
+    else if (key === 'attrs') for (const name of Object.keys(value ?? {})) this.#setAttribute(name, given.at(name));
+    else if (key === 'add' || (key === 'children' && (Array.isArray(value) || value === null))) {
+      this.children = [...this.children, ...given.items(MAX_CHILDREN).map(resolve)];
+    } else if (key === 'children') {
+      for (const path of Object.keys(given.record().value)) this.#override(path.split('/'), given.at(path), resolve);
+    } else if (!['version', 'extend', 'prefab', 'overrides'].includes(key)) this.#setAttribute(key, given);
+  }
+
+  /** @param {string} name @param {Source} given */
+  #setAttribute(name, given) {
+    const { value, file } = given;
+    if (!file || !PICTURES.includes(name)) this.fields[name] = value;
+    else if (typeof value === 'string') this.fields[name] = given.assetPath();
+    else this.fields[name] = value?.src ? { ...value, src: given.at('src').assetPath() } : value;
+  }
+
+  /** @param {string[]} path @param {Source} changes @param {(source: Source) => Part} resolve */
+  #override([name, ...below], changes, resolve) {
+    const index = this.children.findIndex((child, index) => keyOf(child, index) === name);
+    if (index < 0)
+      throw changes.fault(`names no part: there is ${this.children.map(keyOf).join(', ') || 'none'}`, 'E_UNKNOWN_NAME');
+    const child = this.children[index].with(below.length > 0 ? changes.holding({}) : changes, resolve);
+    if (below.length > 0) child.#override(below, changes, resolve);
+    this.children = this.children.with(index, child);
+  }
+}
+
+/** @param {Part} part @param {number} index */
+const keyOf = (part, index) => part.name ?? part.fields.id ?? String(index);
+
+/** Sorts the fields into attributes and methods, and drops those that would give a plain node a text or a collider. @param {Part} part */
+function compile({ tag, fields }) {
+  const { x: _x, y: _y, id, nid: _nid, local, tilemap, radius, r, hp, maxHp, body, ...rest } = fields;
+  const hasText = tag === 'text' || Boolean(rest.text);
+  /** @type {Record<string, unknown>} */
+  const idle = { gravity: tag !== 'bullet', mask: ALL_LAYERS, frame: 0, class: '' };
+  /** @type {Attributes} */
+  const attributes = {
+    x: 0,
+    y: 0,
+    id: undefined,
+    parent: undefined,
+    radius: (tag === 'circle' && r) || (radius ?? undefined),
+  };
+  /** @type {[(node: Wrapper, value: any) => unknown, unknown][]} */
+  const methods = [];
+  for (const [name, value] of Object.entries(rest)) {
+    const isUnused = (/^(text|fontSize)$/.test(name) && !hasText) || (/^[wh]$/.test(name) && UNSIZED.includes(tag));
+    if (value === null || value === idle[name] || isUnused || (name === 'tags' && value.length === 0)) continue;
+    // An emitter has a shape of its own.
+    if (Object.hasOwn(METHODS, name) && tag !== 'particles') methods.push([METHODS[name], value]);
+    else attributes[name] = value;
+  }
+  // Hit points raise their maximum, so that comes second.
+  Object.assign(attributes, { hp: hp ?? maxHp ?? undefined, maxHp: maxHp ?? undefined });
+  if (body || (body === false && BODY_TAGS.includes(tag))) attributes.body = body || null;
+  const isOwn = (/** @type {string} */ name) =>
+    !SHARED.includes(name) && [Object, Array].includes(attributes[name]?.constructor);
+  for (const name of Object.keys(attributes)) if (attributes[name] === undefined) delete attributes[name];
+  return { markup: `<${tag}>`, attributes, methods, copied: Object.keys(attributes).filter(isOwn), id, local, tilemap };
+}
+
+/** The last suffix that each id was given, so that the thousandth copy does not try a thousand. @type {Map<string, number>} */
+const suffixes = new Map();
+
+/** @param {string} id */
+function freeId(id) {
+  if (!internal.isIdTaken(id)) return id;
+  let suffix = internal.isIdTaken(`${id}2`) ? (suffixes.get(id) ?? 2) : 2;
+  while (internal.isIdTaken(id + suffix)) suffix++;
+  suffixes.set(id, suffix);
+  return id + suffix;
+}
+
+/**
+ * @typedef {object} Building
+ * @property {string | null | undefined} nid undefined keeps those of the data, and null gives none
+ * @property {boolean} [takesIds] whether an id is taken from the node that has it, and gets no suffix
+ * @property {unknown} [options] for `setup`
+ */
+
+/** @param {Part} part @param {Attributes} attributes */
+function make(part, attributes) {
+  const { markup, tilemap } = /** @type {NonNullable<Part['plan']>} */ (part.plan);
+  try {
+    return /** @type {Wrapper} */ (tilemap ? internal.tilemapFromRecipe(tilemap, attributes) : $(markup, attributes));
+  } catch (error) {
+    throw part.source?.file ? part.source.fault(`cannot be made: ${/** @type {Error} */ (error).message}`) : error;
+  }
+}
+
+/**
+ * Makes a part's nodes, with its root at a point. If that fails, none is left.
+ * @param {Part} part
+ * @param {number} x
+ * @param {number} y
+ * @param {Nodes | World} parent
+ * @param {Building} building
+ * @param {Point} [shift] how far the world has moved under a part that follows its parent
+ * @returns {Wrapper}
+ */
+export function build(part, x, y, parent, building, shift = undefined) {
+  part.plan ??= compile(part);
+  const { methods, copied, id, local } = part.plan;
+  const nid = building.nid === undefined ? part.fields.nid : building.nid;
+  const attributes = { ...part.plan.attributes, x, y };
+  if (parent) attributes.parent = parent;
+  if (id !== undefined && id !== null) attributes.id = building.takesIds ? id : freeId(String(id));
+  if (nid) attributes.nid = nid;
+  for (const name of copied) attributes[name] = plain(attributes[name]);
+  const node = make(part, attributes);
+  try {
+    const follows = local && shift;
+    if (follows) {
+      const { x = 0, y = 0, angle = 0, scale = 1, scaleX = scale, scaleY = scale } = part.fields;
+      node.localAt(x, y).localAngle(angle).localScale(scaleX, scaleY);
+    }
+    for (const [method, value] of methods) method(node, value);
+    for (const key in part.data) node.data(key, plain(part.data[key]) ?? part.data[key]);
+    if (part.children.length > 0) {
+      const below = follows ? shift : { x: x - part.origin.x, y: y - part.origin.y };
+      for (const [index, child] of part.children.entries()) {
+        const inner = { ...building, nid: building.nid && `${building.nid}/${keyOf(child, index)}` };
+        build(
+          child,
+          (child.fields.x ?? part.origin.x) + below.x,
+          (child.fields.y ?? part.origin.y) + below.y,
+          node,
+          inner,
+          below,
+        );
+      }
+    }
+    for (const setup of part.setups) {
+      if (node.exists()) internal.callIn(internal.scopeOfNode(node), setup, undefined, node, building.options);
+    }
+  } catch (error) {
+    node.remove();
+    throw error;
+  }
+  return node;
+}
+
+/** @param {string[]} trail the prefabs that are being resolved @param {string} name */
+export function checkTrail(trail, name) {
+  if (trail.includes(name)) throw failure('E_CYCLE', `a prefab holds itself: ${[...trail, name].join(' → ')}`);
+}
