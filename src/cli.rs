@@ -40,6 +40,10 @@ enum Command {
     },
     /// Run a game's tests, which are DIR/tests/*.test.js
     Test(tools::test::Options),
+    /// Find the faults in a game's files, without running it
+    Check(tools::check::Options),
+    /// Print or write the JSON Schemas of the data formats
+    Schema(tools::check::schema::Options),
 }
 
 /// Runs a game as Russiano2D does: files are also looked for in the working directory.
@@ -87,7 +91,7 @@ struct Options {
     /// What each frame is worth, such as 0.02 or 1/144 [default: 1/60 headless, and real time in a window]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     fixed_dt: Option<f64>,
-    /// Pace headless frames by the clock
+    /// Pace headless frames by the clock, and let them run on while files load
     #[arg(long, requires = "headless")]
     realtime: bool,
     /// The size of the view, such as 1920x1080
@@ -124,8 +128,11 @@ struct Options {
     /// Serve a Tracy profiler on localhost
     #[arg(long)]
     tracy: bool,
-    /// Russiano2D's. Nothing here reloads by itself, so it changes nothing.
-    #[arg(long, hide = true)]
+    /// Reload files when they change [default: in a window, unless --agent]
+    #[arg(long, overrides_with = "no_hot_reload")]
+    hot_reload: bool,
+    /// Do not reload files when they change
+    #[arg(long)]
     no_hot_reload: bool,
 }
 
@@ -175,6 +182,8 @@ pub fn main(args: Vec<OsString>) -> ExitCode {
         match Cli::parse_from(args).command {
             Command::Run { dir, options } => run(Settings::new(dir), *options),
             Command::Test(options) => tools::test::run(options),
+            Command::Check(options) => tools::check::run(options),
+            Command::Schema(options) => tools::check::schema::run(options),
         }
     };
     match outcome.inspect_err(|error| eprintln!("error: {error}")) {
@@ -200,6 +209,8 @@ fn run(defaults: Settings, options: Options) -> Result<bool> {
     let mut settings = Settings {
         data_dir: options.data,
         is_agent: options.agent,
+        is_realtime: options.realtime || !(options.headless || options.agent),
+        hot_reloads: options.hot_reload || !(options.no_hot_reload || options.headless || options.agent),
         title: options.title,
         start_scene: options.scene,
         size_px: options.size.map_or([options.width, options.height], |size| size.map(Some)),

@@ -72,18 +72,41 @@ impl Engine {
     /// Ends the game and starts it again, from its files as they are now. After an error, only drop the engine.
     pub(crate) fn reload(&mut self) -> Result<()> {
         self.host.end_game();
+        self.empty_again()?;
+        self.load_game()
+    }
+
+    /// The same if a changed file calls for it. Should the new scripts not load, the old ones run again.
+    pub fn restart_if_due(&mut self) -> Result<()> {
+        if !self.host.wants_restart() {
+            return Ok(());
+        }
+        let mut handover = self.host.hand_over();
+        self.host.end_game();
+        self.empty_again()?;
+        self.host.take_over(&handover)?;
+        let Err(fault) = self.host.load(&self.entry) else { return Ok(()) };
+        self.host.fall_back(&mut handover, fault);
+        self.empty_again()?;
+        self.host.take_over(&handover)?;
+        // What the old scripts read may be at fault instead. The game then waits, empty, for the next change.
+        self.host.load(&self.entry).unwrap_or_else(|error| self.host.log(Severity::Error, error));
+        Ok(())
+    }
+
+    fn empty_again(&mut self) -> Result<()> {
         let world = &self.host.world;
         let core = Core::new(self.host.launch.seed, world.core.camera.size_px);
-        self.host.restart(World::new(core, Assets::new(world.assets.files.clone())))?;
+        self.host.restart(World::new(core, Assets::new(world.assets.files.fork())))?;
         self.renderer.reset();
         self.recorder = Recorder::new(self.recorder.warmup_frames());
-        self.load_game()
+        Ok(())
     }
 
     /// None of the game's script has run yet.
     pub(crate) fn empty(settings: Settings, files: Files, project: Project, target: Target) -> Result<Self> {
         let start = Instant::now();
-        let Settings { seed, print, is_agent, .. } = settings;
+        let Settings { seed, print, is_agent, is_realtime, hot_reloads, .. } = settings;
         let is_headless = matches!(target, Target::Offscreen(_));
         let jobs =
             Jobs::new(settings.n_workers).map_err(|cause| error!(System, "cannot start the workers: {cause}"))?;
@@ -91,7 +114,7 @@ impl Engine {
         let data = settings.data_dir.as_deref().map_or_else(own_data, DataFolder::at);
         let world = World::new(Core::new(seed, project.size_px.as_vec2()), Assets::new(files));
         let Project { start_scene, title, entry, .. } = project;
-        let launch = Launch { is_headless, is_agent, seed, start_scene, title, data, print };
+        let launch = Launch { is_headless, is_agent, is_realtime, hot_reloads, seed, start_scene, title, data, print };
         let host = Host::new(world, jobs, launch)?;
         let mut renderer = Renderer::new(settings.backend, target)?;
         renderer.is_lazy = settings.backend == Backend::Auto && !settings.is_measured;

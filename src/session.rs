@@ -23,7 +23,7 @@ pub struct Session {
     pub agent: Option<Agent>,
 }
 
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, bytes));
     written.map_err(|cause| error!(System, "cannot write {}: {cause}", path.display()))
 }
@@ -49,6 +49,7 @@ impl Session {
 
     /// Runs a frame, then lends this thread to the background lane until `idle_until`.
     pub fn frame(&mut self, engine: &mut Engine, real_dt_s: f64, idle_until: Instant) -> Result<()> {
+        engine.restart_if_due()?;
         let dt_s = self.fixed_dt_s.unwrap_or(real_dt_s);
         match self.agent.as_mut().map_or(Wish::Frame { dt_s }, |agent| agent.turn(engine)) {
             Wish::Frame { dt_s } => engine.frame(dt_s)?,

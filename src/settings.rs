@@ -29,6 +29,10 @@ pub struct Settings {
     /// How many of the first frames the report leaves out.
     pub warmup_frames: u64,
     pub is_agent: bool,
+    /// Whether frames follow the clock. If not, they wait for what loads in the background.
+    pub is_realtime: bool,
+    /// Whether changed files reload by themselves.
+    pub hot_reloads: bool,
     pub print: Printer,
 }
 
@@ -49,6 +53,8 @@ impl Settings {
             is_measured: false,
             warmup_frames: 0,
             is_agent: false,
+            is_realtime: false,
+            hot_reloads: false,
             // A closed pipe must not stop the game.
             print: Box::new(|stream, line| match stream {
                 Stream::Out => _ = writeln!(std::io::stdout(), "{line}"),
@@ -59,7 +65,8 @@ impl Settings {
 
     pub(crate) fn open(&self) -> Result<(Files, Project)> {
         let files = Files::new(&self.game_dir, self.second_root.as_deref())?;
-        let mut project = Project::read(&files)?;
+        // A restart does not read it again, so it is not among the files to watch.
+        let mut project = Project::read(&files.fork())?;
         project.title = self.title.clone().unwrap_or(project.title);
         project.start_scene = self.start_scene.clone().or(project.start_scene);
         project.size_px = UVec2::from_array([0, 1].map(|axis| self.size_px[axis].unwrap_or(project.size_px[axis])));

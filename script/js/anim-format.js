@@ -1,6 +1,6 @@
 // The three clip formats, checked and turned into the one that the native sampler plays.
 
-import { MAX_KEYS, TIME_PER_MS, targetOf } from './anim-keys.js';
+import { addLine, frameNumber, MAX_KEYS, TIME_PER_MS, targetOf } from './anim-keys.js';
 import { JUMPS } from './anim-source.js';
 import { frames, readTrack } from './anim-tracks.js';
 import { internal } from './internal.js';
@@ -148,12 +148,27 @@ export class Draft {
 
   /** @param {Source} source */
   #readFrames(source) {
-    const list = source.record('name frames fps loop pivot clock onEnd onFrame').at('frames');
+    const list = source.record('name frames fps durations loop pivot clock onEnd onFrame').at('frames');
     for (const frame of list.items(MAX_KEYS)) this.pictures.push(pictureOf(frame));
     if (this.pictures.length === 0) throw list.fault('must have a frame');
     [this.onEnd, this.onFrame] = [source.at('onEnd').maybeFunction(), source.at('onFrame').maybeFunction()];
+    if (source.at('durations').isGiven) return this.#readDurations(source.at('durations'));
     frames(this, source.holding({}), source.holding({ to: this.pictures.length - 1 }), 'Picture');
     return (1000 * this.pictures.length) / source.at('fps').number(12, 0.001, 10_000);
+  }
+
+  /** @param {Source} list */
+  #readDurations(list) {
+    const durations = list.items(MAX_KEYS);
+    if (durations.length !== this.pictures.length) throw list.fault('must have one time for each frame');
+    let endMs = 0;
+    const keys = durations.map((duration, v) => {
+      const ms = endMs;
+      endMs += duration.number(undefined, 0.001, 1e6);
+      return { key: list.holding({ v }), ms };
+    });
+    addLine(this, list.holding({}), { binding: 'Picture', read: frameNumber, isDiscrete: true, keys });
+    return endMs;
   }
 
   #nativeMarkers() {
@@ -182,6 +197,7 @@ export function checkVersion(source) {
 /** A frame of the node's sheet, an image, or a part of one. @param {Source} frame */
 function pictureOf(frame) {
   if (typeof frame.value === 'number') return { Frame: Math.floor(frame.number(undefined, 0, 0xffffffff)) };
+  if (/\.(json|ase|aseprite)#/i.test(frame.value)) return { Frame: internal.frameIds(frame.assetPath())[0] };
   if (typeof frame.value === 'string') return internal.pictureOf(frame.assetPath());
   const { Sprite: whole } = internal.pictureOf(frame.record('src x y w h').at('src').assetPath());
   if (whole.image === 0) return { Sprite: whole };

@@ -3,25 +3,10 @@
 
 import { failure, internal } from './internal.js';
 
-const TOKEN = /"(?:[^"\\]|\\.)*"|[{}[\],:]|[^\s{}[\],:"]+/g;
-
-/** Where the value at `path` starts in valid JSON, or else its nearest parent. @param {(string | number)[]} path */
-function locate(/** @type {string} */ text, path) {
-  /** The key or index within each open object or array; null while a key is due. @type {(string | number | null)[]} */
-  const here = [];
-  let offset = 0;
-  for (const { 0: token, index } of text.matchAll(TOKEN)) {
-    const [depth, last] = [here.length - 1, here.at(-1)];
-    if (token === '}' || token === ']') here.pop();
-    else if (token === ',') here[depth] = typeof last === 'number' ? last + 1 : null;
-    else if (last === null) here[depth] = JSON.parse(token);
-    else if (token !== ':') {
-      if (here.length <= path.length && here.every((step, level) => step === path[level])) offset = index;
-      if (token === '{' || token === '[') here.push(token === '[' ? 0 : null);
-    }
-  }
-  const lines = text.slice(0, offset).split('\n');
-  return { line: lines.length, column: lines[lines.length - 1].length + 1 };
+/** The line and column of a value in a file. @param {string} file @param {(string | number)[]} path */
+export function placeIn(file, path) {
+  const pointer = path.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+  return { file, ...internal.placeIn(file, pointer) };
 }
 
 export class Source {
@@ -36,6 +21,11 @@ export class Source {
     this.subject = subject;
     this.file = file;
     this.path = path;
+  }
+
+  /** A file, checked against the schema of its format. @param {string} format @param {string} path */
+  static read(format, path, subject = format) {
+    return new Source(internal.readFormat(format, path), subject, internal.pathFrom('', path));
   }
 
   /** @param {string | number} key */
@@ -61,13 +51,15 @@ export class Source {
   /** @param {string} problem @param {ErrorCode} code */
   fault(problem, code = 'E_BAD_ARGUMENT') {
     if (!this.file) return failure(code, this.#describe(problem));
-    const place = locate(internal.readClipFile(this.file)[1], this.path);
-    return Object.assign(failure('E_BAD_ASSET', this.#describe(problem)), { file: this.file, ...place });
+    return Object.assign(failure('E_BAD_ASSET', this.#describe(problem)), placeIn(this.file, this.path));
   }
 
   /** @param {string} problem */
   warn(problem) {
-    internal.warn('E_UNKNOWN_NAME', `${this.file ? `${this.file}: ` : ''}${this.#describe(problem)}`);
+    const warning = failure('E_UNKNOWN_NAME', this.#describe(problem));
+    internal.logThrown(() => {
+      throw this.file ? Object.assign(warning, placeIn(this.file, this.path)) : warning;
+    }, true);
   }
 
   /** @param {string} wanted @param {ErrorCode} [code] */

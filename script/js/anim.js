@@ -51,7 +51,7 @@ function registry(shelf) {
 /** @param {unknown} given a path, JSON text, or what either would give */
 function sourceOf(given) {
   if (typeof given !== 'string') return new Source(given, 'clips');
-  if (!/^\s*[[{]/.test(given)) return new Source(internal.readJson(given), 'clips', internal.pathFrom('', given));
+  if (!/^\s*[[{]/.test(given)) return Source.read('clips', given);
   try {
     return new Source(JSON.parse(given), 'clips');
   } catch (error) {
@@ -61,6 +61,12 @@ function sourceOf(given) {
 
 /** @type {Anim['load']} */
 function load(given) {
+  const isPath = typeof given === 'string' && !/^\s*[[{]/.test(given);
+  return isPath ? internal.watched('clips', given, addAll) : addAll(given);
+}
+
+/** @param {unknown} given */
+function addAll(given) {
   let source = sourceOf(given);
   const isCollection = source.value?.clips !== undefined;
   if (isCollection) {
@@ -81,6 +87,10 @@ function load(given) {
 
 const ON_MAIN = `target play blend weight stop interrupt seek skip restore pause resume paused reset speed loop clock
   playing time total duration value values window windows finished marker on`;
+
+internal.checkers.clips = addAll;
+/** @param {string} name @param {string} shownName what its events call it */
+internal.renameClip = (name, shownName) => Object.assign(shelves[Shelf.FRAMES].get(name) ?? {}, { name: shownName });
 
 const ofPlayers = registry(Shelf.PLAYER);
 

@@ -1,5 +1,6 @@
 // Actions: binding, rebinding by the player, and keeping the result.
 
+import { Source } from './anim-source.js';
 import { CAPTURE_PRIORITY } from './input.js';
 import { extend, failure, finite, internal } from './internal.js';
 import { warnOfUnknown } from './listeners.js';
@@ -108,6 +109,25 @@ function capture(action, options) {
   return Object.assign(promise, { cancel: task.cancel });
 }
 
+/** What the player has rebound stays. @param {string} path */
+function bindFile(path) {
+  const file = Source.read('input', path).at('actions');
+  const all = Object.entries(file.value).map(([action, given]) => {
+    const isPlain = typeof given === 'string' || Array.isArray(given);
+    const keys = [isPlain ? given : given.keys].flat();
+    const unknown = keys.find((key) => !deviceOf(key));
+    if (unknown !== undefined) throw file.at(action).fault(`has '${unknown}', which is not a key`);
+    return { action, keys, context: given.context };
+  });
+  for (const { action, keys, context } of all) {
+    const old = actions.get(action);
+    assign(action, old && old.keys.join() !== old.defaults.join() ? old.keys : keys, context).defaults = keys;
+  }
+  return true;
+}
+
+internal.checkers.input = bindFile;
+
 extend($.input, {
   bind(action, keys, options) {
     warnOfUnknown(options, 'context', 'bind');
@@ -136,7 +156,8 @@ extend($.input, {
     $.store.set(STORE_KEY, $.input.bindings());
     return this;
   },
-  loadBindings() {
+  loadBindings(/** @type {string | undefined} */ path = undefined) {
+    if (path !== undefined) return internal.watched('input', path, bindFile);
     const saved = $.store.get(STORE_KEY, null);
     if (saved === null || typeof saved !== 'object' || Array.isArray(saved)) return false;
     for (const [action, keys] of Object.entries(saved)) {

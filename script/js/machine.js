@@ -263,8 +263,10 @@ class Machine {
 
 /** Makes a machine for each node, or one with none. @param {any} spec @param {(Wrapper | undefined)[]} nodes */
 function create(spec, nodes, isVisual = false) {
+  const file = typeof spec === 'string' ? Source.read('machine', spec) : undefined;
+  spec = file?.value ?? spec;
   const subject = typeof spec?.name === 'string' ? `machine '${spec.name}'` : 'the state machine';
-  const chart = new Chart(new Source(spec, subject), isVisual);
+  const chart = new Chart(new Source(spec, subject, file?.file), isVisual);
   const owners = nodes.map((node) => (isVisual ? internal.owningScope(node, spec) : internal.lastingScope(spec)));
   const firstId = internal.addMachine(chart.json, isVisual, chart.clock, chart.historyLimit, nodes.length);
   const made = nodes.map((node, index) => {
@@ -295,8 +297,11 @@ function obtain(given) {
   throw failure('E_UNKNOWN_NAME', `there is no machine '${given}'`);
 }
 
+/** @param {string} path */
+internal.checkers.machine = (path) => new Chart(Source.read('machine', path), false);
+
 $.state = {
-  create(spec) {
+  create(/** @type {any} */ spec) {
     const node = spec?.node === undefined || spec.node === null ? undefined : $(spec.node).first();
     if (node?.exists() === false) throw failure('E_MISSING_TARGET', `no node matches ${internal.inspect(spec.node)}`);
     return create(spec, [node])[0];

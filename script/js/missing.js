@@ -7,10 +7,10 @@ const MISSING = [
   [
     $,
     '$.',
-    `alive aliasTag animatedTimelineScene2d atlas audio barks capabilities cels console csv
+    `alive aliasTag animatedTimelineScene2d audio barks capabilities cels console csv
     cutscene devtools dialog font http i18n inv items kinds loading
     mesh net proc processing quest raid re2d re2dFeel re2dSprite re2dViewmodel re2dWorld
-    re2dWorldAudio real2d reload replay resource rotSprite save screen script sdk sfx sound spriteMesh
+    re2dWorldAudio real2d replay rotSprite save screen sdk sfx sound spriteMesh
     steps story timeline tr ui viewport watch мир сцена`,
   ],
   [

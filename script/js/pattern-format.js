@@ -1,5 +1,6 @@
 // Checks a pattern's data when it is defined, so that a mistake is named by its place and not met in mid-fight.
 
+import { placeIn } from './anim-source.js';
 import { failure, internal } from './internal.js';
 
 const VERSION = 1;
@@ -54,7 +55,10 @@ export const kindOf = (step) => Object.keys(STEPS).find((kind) => kind in step);
 export function checked(name, pattern, file) {
   /** @param {string} place @param {string} problem */
   const fault = (place, problem) =>
-    Object.assign(failure(file ? 'E_BAD_ASSET' : 'E_BAD_ARGUMENT', `pattern '${name}': ${place} ${problem}`), { file });
+    Object.assign(
+      failure(file ? 'E_BAD_ASSET' : 'E_BAD_ARGUMENT', `pattern '${name}': ${place} ${problem}`),
+      file ? placeIn(file, ['patterns', name, ...place.split('/').slice(1)]) : {},
+    );
 
   /** @param {any} record @param {Record<string, string>} fields @param {string} place @param {number} depth */
   function checkFields(record, fields, place, depth) {

@@ -164,6 +164,15 @@ class Performance {
   }
 }
 
+/** @param {string} path */
+function loadFile(path) {
+  const all = Object.entries(internal.readFormat('patterns', path).patterns);
+  const loaded = all.map(([name, data]) => /** @type {const} */ ([name, checked(name, data, path)]));
+  for (const [name, data] of loaded) patterns.set(name, data);
+}
+
+internal.checkers.patterns = loadFile;
+
 $.pattern = {
   action(name, action) {
     actions.set(name, callable(action));
@@ -174,12 +183,7 @@ $.pattern = {
     return this;
   },
   load(path) {
-    const { version, patterns: all } = internal.readJson(path) ?? {};
-    if (version !== 1 || all === null || typeof all !== 'object') {
-      throw Object.assign(failure('E_BAD_ASSET', 'a pattern file is { version: 1, patterns: {…} }'), { file: path });
-    }
-    const loaded = Object.entries(all).map(([name, data]) => /** @type {const} */ ([name, checked(name, data, path)]));
-    for (const [name, data] of loaded) patterns.set(name, data);
+    internal.watched('patterns', path, loadFile);
     return this;
   },
   has: (name) => patterns.has(name),

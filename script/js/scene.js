@@ -23,6 +23,8 @@ let visit;
 /** The switch that is under way. @type {Sequence | undefined} */
 let switching;
 let progress = 1;
+/** The switch's resources, and how much of its progress they make. @type {{ request: ResourceRequest, share: number } | undefined} */
+let loading;
 /** How much of the screen the transition hides. */
 let cover = 0;
 
@@ -92,8 +94,14 @@ function* work(steps) {
 }
 
 /** @param {Visit} next @param {AsyncLoadOptions} options @returns {Routine} */
-function* prepare(next, { steps = [], data }) {
+function* prepare(next, { resources = [], steps = [], data }) {
   const inside = { scopeId: next.scope.scopeId, clock: SWITCHING.clock };
+  if (resources.length > 0) {
+    const request = $.resource.request(resources, { scope: next.scope });
+    loading = { request, share: steps.length > 0 ? 0.5 : 1 };
+    next.scope.own(() => request.release());
+    yield request;
+  }
   if (steps.length > 0) yield () => $.task.each(() => work(steps), { scope: next.scope });
   if (!next.scene.prepare) return data;
   const prepared = internal.callIn(inside.scopeId, next.scene.prepare, next.scene, $, data);
@@ -111,8 +119,8 @@ function* change(next, options, onCommit) {
     const steps = [run(prepare(next, options)), run(veil(transition, ms > 0 ? 1 : 0, ms))];
     const [prepared] = yield together(new Sequence(), steps, SWITCHING, 'all');
     // What ended the wait may have been a callback in the middle of a tick.
-    if (next.scene.prepare || options.steps) yield NEXT_STEP_MS;
-    progress = 1;
+    if (next.scene.prepare || options.steps || options.resources) yield NEXT_STEP_MS;
+    [progress, loading] = [1, undefined];
     onCommit();
     commit(next, prepared);
     if (cover > 0) yield NEXT_STEP_MS;
@@ -142,7 +150,7 @@ function checkTransition(transition, ms) {
 function request(name, options = {}) {
   checkTransition(options.transition ?? defaults.transition, options.ms ?? defaults.ms);
   for (const step of options.steps ?? []) callable(step?.work);
-  if (options.resources?.length) /** @type {any} */ ($).resource.preload(options.resources);
+
   const scene = scenes.get(name);
   if (!scene) {
     internal.run(() => {
@@ -155,7 +163,7 @@ function request(name, options = {}) {
   const ambientId = scene.scoped ? scope.scopeId : internal.openScope(scope, 'transient');
   const [next, flow] = [{ name, scene, scope, ambientId }, new Sequence()];
   let isCommitted = false;
-  [switching, progress] = [flow, 0];
+  [switching, progress, loading] = [flow, 0, undefined];
   const routine = change(next, options, () => {
     isCommitted = true;
   });
@@ -202,7 +210,12 @@ $.scene = {
     return this;
   },
   busy: () => switching?.isPending() ?? false,
-  progress: () => progress,
+  progress() {
+    if (!loading) return progress;
+    const { bytes_done: nDone, bytes_total: nTotal } = loading.request.progress();
+    return loading.share * (nTotal > 0 ? nDone / nTotal : 0) + (1 - loading.share) * progress;
+  },
+  request: () => loading?.request ?? null,
   current: () => visit?.name ?? null,
   names: () => [...scenes.keys()],
   has: (name) => scenes.has(name),

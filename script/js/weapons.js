@@ -193,6 +193,15 @@ class Firearm {
   }
 }
 
+/** A file in the data folder hides the game's. @param {string} path */
+function loadFile(path) {
+  const file = internal.readFormat('weapons', path, true);
+  const [newWeapons, newMods] = [(file.weapons ?? []).map(weaponFrom), (file.mods ?? []).map(modFrom)];
+  for (const weapon of newWeapons) weapons.set(weapon.id, weapon);
+  for (const mod of newMods) mods.set(mod.id, mod);
+  return newWeapons.length + newMods.length;
+}
+
 $.weapons = {
   define(options) {
     weapons.set(options?.id, weaponFrom(options));
@@ -202,22 +211,7 @@ $.weapons = {
     mods.set(options?.id, modFrom(options));
     return this;
   },
-  loadFile(path) {
-    const file = $.fs.readJSON(path);
-    if (file === null && !$.fs.exists(path)) throw failure('E_MISSING_ASSET', `${path} is not there`);
-    const lists = [file?.weapons ?? [], file?.mods ?? []];
-    if (typeof file !== 'object' || file === null || !lists.every(Array.isArray)) {
-      throw failure('E_BAD_ASSET', `${path} must hold { weapons: […], mods: […] }`);
-    }
-    try {
-      const [newWeapons, newMods] = [lists[0].map(weaponFrom), lists[1].map(modFrom)];
-      for (const weapon of newWeapons) weapons.set(weapon.id, weapon);
-      for (const mod of newMods) mods.set(mod.id, mod);
-      return newWeapons.length + newMods.length;
-    } catch (error) {
-      throw failure('E_BAD_ASSET', `${path}: ${/** @type {Error} */ (error).message}`);
-    }
-  },
+  loadFile: (path) => internal.watched('weapons', path, loadFile),
   get: (id) => (weapons.has(id) ? { ...named(weapons, id, 'weapon') } : null),
   list: () => [...weapons.keys()].sort(),
   create: (id) => new Firearm(named(weapons, id, 'weapon')),

@@ -9,7 +9,7 @@ mod host;
 mod selector;
 mod world;
 
-pub use api::{Cursor, WindowLink, WindowRequest, add_switch_job};
+pub use api::{Cursor, Handover, WindowLink, WindowRequest, add_switch_job};
 pub use bridge::STACK_BYTES;
 pub use host::{Host, Launch, Printer, Stream};
 pub use world::{State, World};

@@ -43,10 +43,12 @@ interface FrameClips {
 }
 
 interface FrameClip {
-  /** Frames of the node's sheet, images, or parts of images. */
+  /** Frames of the node's sheet, ids of atlas frames, images, or parts of images. */
   frames: (number | string | { src: string; x?: number; y?: number; w?: number; h?: number })[];
   /** 12 by default. */
   fps?: number;
+  /** The ms of each frame, in place of `fps`. */
+  durations?: number[];
   /** True by default. */
   loop?: boolean | Looping;
   /** `animate` gives it to the node. */

@@ -65,6 +65,8 @@ interface Input {
   saveBindings(): Input;
   /** Rebinds from there, and gives whether there was anything. */
   loadBindings(): boolean;
+  /** Binds the actions of a file: `{version: 1, actions: {jump: ['space']}}`. What the player has rebound stays. */
+  loadBindings(path: string): boolean;
   /** Opens a context, until its token is released or its scope closes. */
   context(name: string, options?: ContextOptions): InputContext;
   /** Opens a context that keeps the whole keyboard, even from `capture`. For a text field. */

@@ -15,12 +15,23 @@ interface Sheet {
   ch?: number;
 }
 
+/** An image's path, an atlas or its path, `atlas.json#frame`, a frame's id, a sheet, a part of an image, or a list. */
+type Picture = string | number | Sheet | AtlasSheet | ImagePart | (string | number | ImagePart)[];
+
+interface ImagePart {
+  src: string;
+  x: number;
+  y?: number;
+  w?: number;
+  h?: number;
+}
+
 /** Attributes */
 interface Attributes {
   /** `sprite`, `src` and `frames` all act as `.sprite()`. */
-  sprite?: string | Sheet | null;
-  src?: string | Sheet | null;
-  frames?: Sheet;
+  sprite?: Picture | null;
+  src?: Picture | null;
+  frames?: Picture;
   frame?: number;
   blend?: BlendMode;
   /** `Текст` by default. A line feed starts a new line. */
@@ -40,12 +51,12 @@ interface RawNode {
 
 /** The wrapper */
 interface Wrapper {
-  /** The image's path, or null. */
+  /** The image's path, `atlas#frame`, or null. */
   sprite(): string | null;
   /** A sheet shows frame 0. A node whose size was never set takes the picture's. Null takes the picture away. */
-  sprite(picture: string | Sheet | null): this;
+  sprite(picture: Picture | null): this;
   /** The same as `sprite`. */
-  frames(sheet: Sheet): this;
+  frames(sheet: Picture): this;
   frame(): number;
   /** An index that the sheet does not have changes nothing. */
   frame(index: number): this;

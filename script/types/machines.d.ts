@@ -9,7 +9,7 @@ interface Dollar {
 /** `$.state`. The calls on a target give null or false if it has no machine */
 interface Machines {
   /** The machine is already in its initial state. It steps with or without a node. */
-  create(spec: MachineSpec): StateMachine;
+  create(spec: MachineSpec | string): StateMachine;
   byName(name: string): StateMachine | null;
   list(): StateMachine[];
   destroy(machine: StateMachine | Nodes): boolean;
@@ -34,7 +34,7 @@ interface Wrapper {
    * Gives each node a machine that picks its clip, and ends with it. Its events are the node's, and wait for the next
    * tick. It emits `stateExit` with `{state, next, node}`, then `stateEnter` with `{state, prev, node}`.
    */
-  stateMachine(spec: MachineSpec | null): this;
+  stateMachine(spec: MachineSpec | string | null): this;
   stateMachine(): StateMachine | null;
   toState(state: string): this;
   state(): string | null;

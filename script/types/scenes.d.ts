@@ -64,8 +64,8 @@ interface LoadingStep {
 interface AsyncLoadOptions extends LoadOptions {
   /** Worked through in slices of a frame, before `prepare`. */
   steps?: LoadingStep[];
-  /** Names for `$.resource`. */
-  resources?: string[];
+  /** Loaded in the background, before the steps. The scene holds them until it ends. */
+  resources?: ResourceName[];
 }
 
 /** `$.scene` */
@@ -88,7 +88,7 @@ interface Scenes {
   transition(transition?: SceneTransition, ms?: number): this;
   /** From a request until its transition ends. */
   busy(): boolean;
-  /** The share of the loading steps that is done. */
+  /** The share of the resources and the loading steps that is done. */
   progress(): number;
   /** Null before the first scene. */
   current(): string | null;

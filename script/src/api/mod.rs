@@ -1,6 +1,7 @@
 //! One module for each area of `$`. Hot calls are native; the rest is JavaScript in `script/js`.
 
 mod animation;
+mod assets;
 mod attributes;
 mod behaviours;
 mod camera;
@@ -40,6 +41,7 @@ use sente_kernel::nodes::{Figure, Stats};
 use sente_kernel::{Vec2, error};
 
 pub use self::animation::add_switch_job;
+pub use self::assets::Handover;
 pub use self::window::{Cursor, WindowLink, WindowRequest};
 use crate::bridge::{Call, Result};
 use crate::host::{Api, Hook, Host, Tag};
@@ -86,6 +88,7 @@ pub(crate) fn install(api: &mut Api) -> Result<()> {
     // After combat, so that a tick's hits are dealt before a handler of its markers can close a window.
     animation::install(api)?;
     machines::install(api)?;
+    assets::install(api)?;
     fx::install(api)?;
 
     worlds::install(api)?;

@@ -41,7 +41,7 @@ pub(super) unsafe extern "C" fn load(
 }
 
 impl Host {
-    fn compile_module(&mut self, name: &str) -> Result {
+    pub(crate) fn compile_module(&mut self, name: &str) -> Result {
         let source = self.module_source(name)?;
         self.evaluate(name, source, qjs::JS_EVAL_TYPE_MODULE | qjs::JS_EVAL_FLAG_COMPILE_ONLY)
     }

@@ -24,14 +24,15 @@ impl Host {
             return Ok(DOLLAR_MODULE.to_owned());
         }
         let is_relative = specifier.starts_with("./") || specifier.starts_with("../");
-        let files = &self.world.assets.files;
-        let found = files.resolve(if is_relative { importer } else { "" }, specifier).and_then(|path| {
-            if path.starts_with(BUILTIN_PREFIX) {
-                return Err(error!(BadPath, "the name is reserved"));
-            }
-            // Reading gives the reason why a file is not there, such as its letter case.
-            if files.exists(&path) { Ok(path) } else { files.read(&path).map(|_| path) }
-        });
+        let found =
+            self.world.assets.files.resolve(if is_relative { importer } else { "" }, specifier).and_then(|path| {
+                if path.starts_with(BUILTIN_PREFIX) {
+                    return Err(error!(BadPath, "the name is reserved"));
+                }
+                // Reading gives the reason why a file is not there, such as its letter case.
+                let is_there = self.has_frozen_module(&path) || self.world.assets.files.exists(&path);
+                if is_there { Ok(path) } else { self.world.assets.files.read(&path).map(|_| path) }
+            });
         let line = || self.line_of_import(importer, specifier, "").unwrap_or(0);
         let path = found.map_err(|cause| {
             error!(Import, "cannot import '{specifier}': {}", cause.message).at(importer, line(), 0)
@@ -79,7 +80,7 @@ impl Host {
             let json: serde_json::Value = self.world.assets.files.read_json(name)?;
             return Ok(format!("export default JSON.parse({});", serde_json::Value::from(json.to_string())));
         }
-        self.world.assets.files.read_text(name).map_err(|mut error| {
+        self.module_text(name).map_err(|mut error| {
             if error.code == Code::MissingAsset {
                 error.code = Code::Import;
             }

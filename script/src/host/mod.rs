@@ -52,6 +52,10 @@ pub struct Launch {
     pub is_headless: bool,
     /// Whether the agent protocol drives the run.
     pub is_agent: bool,
+    /// Whether frames follow the clock. If not, they wait for what loads in the background.
+    pub is_realtime: bool,
+    /// Whether changed files reload by themselves.
+    pub hot_reloads: bool,
     pub seed: u32,
     pub start_scene: Option<String>,
     pub title: String,

@@ -4,14 +4,15 @@ use sente_animation::clips::{ClipId, Looping, MAX_SPEED, PlayerId, PlayerKind, S
 use sente_kernel::{Row, error};
 
 use super::playing::amount;
-use super::{Request, find_clip, owning_scope, play, settled};
-use crate::bridge::{Call, Result, Value};
+use super::{Request, owning_scope, play, settled};
+use crate::api::assets::clip_for;
+use crate::bridge::{Call, Result, Text, Value};
 use crate::host::{Api, Attribute, Host, describe, text};
 
 const DEFAULT_FPS: f64 = 10.0;
 
 struct Wish {
-    named: Option<ClipId>,
+    named: Option<Text>,
     from: u32,
     to: Option<u32>,
     fps: Option<f64>,
@@ -46,14 +47,14 @@ impl Wish {
         let request = Request::new(ClipId(0));
         let mut wish = Self { named: None, from: 0, to: None, fps: None, restarts: None, request };
         if let Some(name) = first.as_text() {
-            wish.named = Some(find_clip(host, Shelf::Frames, &name)?);
+            wish.named = Some(name);
         } else if !first.is_nullish() && !first.is_object() && first.as_bool() != Some(true) {
             return Err(error!(BadArgument, "expected a clip's name or options, not {}", describe(first)).into());
         }
         host.for_entries(if first.is_object() { first } else { second }, |host, key, value| {
             match &*text(key, "an option")? {
                 _ if value.is_nullish() => {}
-                "clip" => wish.named = Some(find_clip(host, Shelf::Frames, &text(&value, "the clip's name")?)?),
+                "clip" => wish.named = Some(text(&value, "the clip's name")?),
                 "from" => wish.from = amount(&value, "from", u32::MAX.into())? as u32,
                 "to" if value.as_f64() == Some(-1.0) => {}
                 "to" => wish.to = Some(amount(&value, "to", u32::MAX.into())? as u32),
@@ -69,8 +70,9 @@ impl Wish {
 
     fn grant(&self, host: &mut Host, row: Row, options: &Value) -> Result<()> {
         let mut request = Request { scope: owning_scope(host, Some(row), options)?, ..self.request.clone() };
+        let named = self.named.as_ref().map(|name| clip_for(host, Some(row), Shelf::Frames, name)).transpose()?;
         let (looks, library) = (&mut host.world.core.nodes.looks, &mut host.world.clips.library);
-        request.clip = match (self.named, looks.sheets.get(row)) {
+        request.clip = match (named, looks.sheets.get(row)) {
             (Some(id), _) => id,
             (None, Some(sheet)) => {
                 let last = sheet.n_frames() - 1;
@@ -82,7 +84,7 @@ impl Wish {
             }
         };
         let clip = &library[request.clip];
-        let speed = match (self.named, self.fps) {
+        let speed = match (named, self.fps) {
             (None, fps) => fps.unwrap_or(DEFAULT_FPS),
             (_, Some(fps)) if !clip.pictures.is_empty() => {
                 fps * ms_from_time(clip.duration) / 1000.0 / clip.pictures.len() as f64

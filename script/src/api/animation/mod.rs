@@ -29,11 +29,6 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
         }),
         ("propertyNamed", |host, call| host.value_from(&Property::from_name(&text(&call[0], "a property")?))),
         ("pictureOf", picture),
-        ("readClipFile", |host, call| {
-            let files = &host.world.assets.files;
-            let path = files.resolve("", &text(&call[0], "the path")?)?;
-            Value::array([Value::string(&path), Value::string(&files.read_text(&path)?)])
-        }),
         ("pathFrom", |host, call| {
             let (file, path) = (text(&call[0], "the file")?, text(&call[1], "the path")?);
             Value::string(&host.world.assets.files.resolve(&file, &path)?)

@@ -9,7 +9,8 @@ use sente_kernel::scopes::ScopeId;
 use sente_kernel::{Row, error};
 
 use super::binding::{bind, describe_channels};
-use super::{find_clip, own_player, player_of, settled};
+use super::{own_player, player_of, settled};
+use crate::api::assets::clip_for;
 use crate::bridge::{Call, Result, Value, atom};
 use crate::host::{Api, Host, describe, number, text};
 
@@ -108,9 +109,9 @@ impl Request {
         Ok(true)
     }
 
-    fn read(host: &mut Host, shelf: Shelf, name: &Value, options: &Value) -> Result<Self> {
+    fn read(host: &mut Host, root: Option<Row>, shelf: Shelf, name: &Value, options: &Value) -> Result<Self> {
         let name = text(name, "the clip's name")?;
-        let mut request = Self::new(find_clip(host, shelf, &name)?);
+        let mut request = Self::new(clip_for(host, root, shelf, &name)?);
         if !options.is_nullish() && !options.is_object() {
             return Err(error!(BadArgument, "expected an object of options, not {}", describe(options)).into());
         }
@@ -176,8 +177,14 @@ pub(crate) fn play(host: &mut Host, player: PlayerId, root: Option<Row>, request
 }
 
 fn play_clip(host: &mut Host, call: &Call) -> Result {
-    let mut request = Request::read(host, Shelf::Node, &call[0], &call[1])?;
+    let first = host.first_quietly(&crate::host::Selection::this(call)?);
+    let mut request = Request::read(host, first, Shelf::Node, &call[0], &call[1])?;
+    let name = text(&call[0], "the clip's name")?;
     host.write_each(call, |host, row| {
+        // Nodes of different atlases may each have a tag of this name.
+        if Some(row) != first && host.world.core.nodes.looks.shown.contains(row) {
+            request.clip = clip_for(host, Some(row), Shelf::Node, &name)?;
+        }
         request.scope = owning_scope(host, Some(row), &call[1])?;
         settled(host, |host| play(host, own_player(row), Some(row), &request).map(drop))
     })
@@ -185,9 +192,9 @@ fn play_clip(host: &mut Host, call: &Call) -> Result {
 
 /// The player, its root, the slot's number, the clip's name and the options.
 fn play_on(host: &mut Host, call: &Call) -> Result {
-    let mut request = Request::read(host, Shelf::Player, &call[3], &call[4])?;
-    (request.slot, request.emits_names) = (number(&call[2], "the slot")? as u32, false);
     let root = if call[1].is_nullish() { None } else { Some(host.live_target_row(&call[1])?) };
+    let mut request = Request::read(host, root, Shelf::Player, &call[3], &call[4])?;
+    (request.slot, request.emits_names) = (number(&call[2], "the slot")? as u32, false);
     request.scope = owning_scope(host, root, &call[4])?;
     let Some(player) = player_of(host, &call[0]) else { return Ok(0.into()) };
     Ok(settled(host, |host| play(host, player, root, &request))?.into())

@@ -7,7 +7,8 @@ mod text;
 use sente_kernel::nodes::Blend;
 use sente_kernel::{Color, Row, error};
 
-pub(super) use self::sprites::load;
+#[allow(unused_imports, reason = "for what draws pictures without nodes")]
+pub(super) use self::sprites::{load, read_frame};
 use crate::bridge::{Call, Result, Value};
 use crate::host::{Api, Attribute, Host, coordinate_or, describe, number_or};
 

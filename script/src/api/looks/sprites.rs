@@ -1,10 +1,11 @@
 //! Sprites, sheets and regions. An image that does not load is logged, and its node shows the whole placeholder.
 
 use sente_assets::Images;
-use sente_kernel::nodes::{Cut, Grid, ImageId, Sheet, Sprite};
+use sente_kernel::nodes::{Cut, Frame, FrameId, Grid, ImageId, Sheet, Sprite};
 use sente_kernel::{Nodes, Row, error};
 
 use super::get_or_set;
+use crate::api::assets::atlas_picture;
 use crate::bridge::{Call, Result, Value, atom};
 use crate::host::{Api, Attribute, Host, describe, number, text};
 
@@ -12,8 +13,10 @@ use crate::host::{Api, Attribute, Host, describe, number, text};
 #[derive(Clone, Copy)]
 enum Picture {
     None,
-    Whole(ImageId),
-    Sheet(Grid),
+    Sprite(Sprite),
+    Frame(FrameId),
+    /// With the frame to start at, if not the first.
+    Sheet(Cut, Option<FrameId>),
 }
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
@@ -28,13 +31,40 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
         api.attribute(name, Attribute { get: Some(path), set });
     }
     api.attribute("frame", Attribute { get: Some(frame), set: set_frame });
+    api.internal(&[("frameIds", |host, call| {
+        Value::array(frame_ids(host, &call[0])?.into_iter().map(|id| Ok(id.0.into())))
+    })])?;
     api.node_field("frame_index", |host, call| host.first(call)?.map_or(Ok(0.into()), |row| frame(host, row)), None)
 }
 
-/// None, after logging why, if the image did not load.
+/// None, after logging why, if the image did not load. It stays in memory for the rest of the run.
 pub(crate) fn load(host: &mut Host, path: &Value) -> Result<Option<ImageId>> {
-    let loaded = host.world.assets.image(&text(path, "an image's path")?);
+    Ok(load_unpinned(host, path)?.inspect(|&id| host.world.assets.images.pin(id)))
+}
+
+fn load_unpinned(host: &mut Host, path: &Value) -> Result<Option<ImageId>> {
+    let loaded = host.world.assets.image_unpinned(&text(path, "an image's path")?);
     Ok(loaded.map_err(|error| host.report(error)).ok())
+}
+
+/// Anything that `.sprite()` takes, as one frame: of a sheet, the first.
+#[allow(dead_code, reason = "for what draws pictures without nodes")]
+pub(crate) fn read_frame(host: &mut Host, value: &Value) -> Result<Frame> {
+    let picture = read_picture(host, value)?;
+    let (frames, images) = (&host.world.core.nodes.looks.frames, &mut host.world.assets.images);
+    let frame = match picture {
+        Picture::None => return Err(error!(BadArgument, "expected a picture, not {}", describe(value)).into()),
+        Picture::Sprite(sprite) => Some(sprite.into()),
+        Picture::Sheet(Cut::Grid(grid), _) => Some(grid.sprite(0).into()),
+        Picture::Frame(id) | Picture::Sheet(_, Some(id)) => frames.get(id).map(|record| record.frame),
+        Picture::Sheet(Cut::List { start, .. }, None) => {
+            frames.listed(start, 0).and_then(|id| frames.get(id)).map(|record| record.frame)
+        }
+    };
+    let frame = frame.filter(|frame: &Frame| frame.sprite.image != Images::PLACEHOLDER);
+    let frame = frame.unwrap_or_else(|| images.sprite(Images::PLACEHOLDER).into());
+    images.pin(frame.sprite.image);
+    Ok(frame)
 }
 
 fn texels(value: &Value, what: &str, least: u16) -> Result<u16> {
@@ -44,18 +74,86 @@ fn texels(value: &Value, what: &str, least: u16) -> Result<u16> {
     }
 }
 
+fn placeholder(host: &mut Host, error: sente_kernel::Error) -> Picture {
+    host.report(error);
+    Picture::Sprite(host.world.assets.images.sprite(Images::PLACEHOLDER))
+}
+
 fn read_picture(host: &mut Host, value: &Value) -> Result<Picture> {
-    match value {
-        _ if value.is_nullish() => Ok(Picture::None),
-        _ if value.is_string() => Ok(Picture::Whole(load(host, value)?.unwrap_or(Images::PLACEHOLDER))),
-        _ if value.is_object() && !value.is_array() => read_sheet(host, value).map(Picture::Sheet),
-        _ => Err(error!(BadArgument, "expected a path or {{src, cols, rows, cw, ch}}, not {}", describe(value)).into()),
+    if let Some(path) = value.as_text() {
+        return Ok(match atlas_picture(host, &path) {
+            Some(Ok((cut, frame))) => Picture::Sheet(cut, frame),
+            Some(Err(error)) => placeholder(host, error),
+            None => {
+                let image = load_unpinned(host, value)?.unwrap_or(Images::PLACEHOLDER);
+                Picture::Sprite(host.world.assets.images.sprite(image))
+            }
+        });
+    }
+    if let Some(id) = value.as_f64() {
+        let is_known = id.fract() == 0.0 && host.world.core.nodes.looks.frames.get(FrameId(id as u32)).is_some();
+        let unknown = || error!(UnknownName, "{} is not the id of a frame", describe(value));
+        return Ok(if is_known { Picture::Frame(FrameId(id as u32)) } else { placeholder(host, unknown()) });
+    }
+    if value.is_nullish() {
+        return Ok(Picture::None);
+    }
+    if value.is_array() {
+        let ids = frame_ids(host, value)?;
+        return Ok(Picture::Sheet(host.world.core.nodes.looks.frames.list(&ids)?, None));
+    }
+    if !value.is_object() || value.is_function() {
+        return Err(error!(BadArgument, "expected a path, a frame's id or a sheet, not {}", describe(value)).into());
+    }
+    let path = host.get(value, atom!("src"))?;
+    // A sheet of `$.atlas`.
+    if path.is_string() && host.get(value, atom!("tagSprites"))?.is_function() {
+        return read_picture(host, &path);
+    }
+    let (image, width) = (load_unpinned(host, &path)?, host.get(value, atom!("w"))?);
+    match width.is_nullish() && host.get(value, atom!("x"))?.is_nullish() {
+        true => read_grid(host, value, image, &path).map(|grid| Picture::Sheet(Cut::Grid(grid), None)),
+        false => read_part(host, value, image).map(Picture::Sprite),
     }
 }
 
-fn read_sheet(host: &mut Host, options: &Value) -> Result<Grid> {
-    let path = host.get(options, atom!("src"))?;
-    let image = load(host, &path)?;
+/// `{src, x, y, w, h}`
+fn read_part(host: &mut Host, options: &Value, image: Option<ImageId>) -> Result<Sprite> {
+    let whole = host.world.assets.images.sprite(image.unwrap_or(Images::PLACEHOLDER));
+    let mut field = |key, name, least, default| {
+        let value = host.get(options, key)?;
+        if value.is_nullish() { Ok(default) } else { texels(&value, name, least) }
+    };
+    let corner = [field(atom!("x"), "x", 0, 0)?, field(atom!("y"), "y", 0, 0)?];
+    let [w, h] = [0, 1].map(|axis| whole.size[axis].saturating_sub(corner[axis]).max(1));
+    Ok(Sprite { corner, size: [field(atom!("w"), "w", 1, w)?, field(atom!("h"), "h", 1, h)?], ..whole })
+}
+
+/// Of one picture, or of each in a list. A sheet gives all of its frames.
+fn frame_ids(host: &mut Host, value: &Value) -> Result<Vec<FrameId>> {
+    let items = if value.is_array() { host.items(value)? } else { vec![value.clone()] };
+    let mut ids = Vec::with_capacity(items.len());
+    for item in &items {
+        let picture = if item.is_array() { Picture::None } else { read_picture(host, item)? };
+        let frames = &mut host.world.core.nodes.looks.frames;
+        match picture {
+            Picture::None => return Err(error!(BadArgument, "a list of frames cannot hold {}", describe(item)).into()),
+            Picture::Sprite(sprite) => ids.push(frames.id_of(sprite)?),
+            Picture::Frame(id) | Picture::Sheet(_, Some(id)) => ids.push(id),
+            Picture::Sheet(Cut::List { start, len }, None) => {
+                ids.extend((0..len).filter_map(|at| frames.listed(start, at)))
+            }
+            Picture::Sheet(Cut::Grid(grid), None) => {
+                frames.check_room(grid.n_frames() as usize)?;
+                (0..grid.n_frames()).try_for_each(|at| frames.id_of(grid.sprite(at)).map(|id| ids.push(id)))?;
+            }
+        }
+        frames.check_room(ids.len())?;
+    }
+    if ids.is_empty() { Err(error!(BadArgument, "a list of frames cannot be empty").into()) } else { Ok(ids) }
+}
+
+fn read_grid(host: &mut Host, options: &Value, image: Option<ImageId>, path: &Value) -> Result<Grid> {
     let whole = host.world.assets.images.sprite(image.unwrap_or(Images::PLACEHOLDER));
     let mut field = |key, name| {
         let value = host.get(options, key)?;
@@ -77,7 +175,7 @@ fn read_sheet(host: &mut Host, options: &Value) -> Result<Grid> {
         && image.is_some()
         && (width > image_width || height > image_height)
     {
-        let path = describe(&path);
+        let path = describe(path);
         host.warn(error!(
             BadArgument,
             "the frames span {width}×{height} px, but {path} is {image_width}×{image_height}"
@@ -88,26 +186,35 @@ fn read_sheet(host: &mut Host, options: &Value) -> Result<Grid> {
 
 fn show(nodes: &mut Nodes, images: &Images, row: Row, sprite: Sprite) {
     let is_missing = sprite.image == Images::PLACEHOLDER;
-    nodes.looks.sprite[row] = Some(if is_missing { images.sprite(sprite.image) } else { sprite });
+    nodes.set_sprite(row, Some(if is_missing { images.sprite(sprite.image) } else { sprite }));
     nodes.fit_frame(row, sprite.size);
 }
 
 fn give(host: &mut Host, row: Row, picture: Picture) {
     let (nodes, images) = (&mut host.world.core.nodes, &host.world.assets.images);
-    nodes.looks.sheets.remove(row);
     match picture {
-        Picture::None => nodes.looks.sprite[row] = None,
-        Picture::Whole(image) => show(nodes, images, row, images.sprite(image)),
-        Picture::Sheet(sheet) => {
-            nodes.looks.sheets.insert(row, Sheet { cut: Cut::Grid(sheet), frame: 0 });
-            show(nodes, images, row, sheet.sprite(0));
-        }
+        Picture::Frame(_) => {}
+        Picture::Sheet(cut, _) => nodes.looks.sheets.insert(row, Sheet { cut, frame: 0 }),
+        Picture::None | Picture::Sprite(_) => _ = nodes.looks.sheets.remove(row),
+    }
+    match picture {
+        Picture::None => nodes.set_sprite(row, None),
+        Picture::Sprite(sprite) => show(nodes, images, row, sprite),
+        Picture::Sheet(Cut::Grid(grid), _) => show(nodes, images, row, grid.sprite(0)),
+        Picture::Frame(id) | Picture::Sheet(_, Some(id)) => nodes.show_id(row, id),
+        Picture::Sheet(Cut::List { .. }, None) => nodes.show_frame(row, 0),
     }
 }
 
+/// What `.sprite()` would take to show the same again.
 fn path(host: &mut Host, row: Row) -> Result {
-    let sprite = host.world.core.nodes.looks.sprite[row];
-    sprite.map_or(Ok(Value::NULL), |sprite| Value::string(host.world.assets.images.path(sprite.image)))
+    let (looks, assets) = (&host.world.core.nodes.looks, &host.world.assets);
+    let of_atlas = looks.shown.get(row).and_then(|shown| {
+        let atlas = assets.atlases.of_frame(shown.id)?;
+        Some(format!("{}#{}", atlas.key, atlas.names.get(looks.frames.get(shown.id)?.index as usize)?))
+    });
+    let path = of_atlas.as_deref().or(looks.sprite[row].map(|sprite| assets.images.path(sprite.image)));
+    path.map_or(Ok(Value::NULL), Value::string)
 }
 
 fn sprite(host: &mut Host, call: &Call) -> Result {

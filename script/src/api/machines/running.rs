@@ -11,7 +11,8 @@ use sente_kernel::diagnostics::Severity;
 use sente_kernel::error;
 use smallvec::SmallVec;
 
-use crate::api::animation::{Request, find_clip, own_player, play, settled};
+use crate::api::animation::{Request, own_player, play, settled};
+use crate::api::assets::clip_for;
 use crate::bridge::{Result, Value, atom};
 use crate::host::{Event, Host};
 
@@ -179,7 +180,7 @@ impl Cause<'_> {
                 clock: Some(clock).filter(|&clock| clock != Domain::Simulation),
                 restarts: !transition.is_some_and(|transition| transition.keeps_clip),
                 fade_ms: transition.and_then(|transition| transition.fade_ms).unwrap_or(wish.fade_ms),
-                ..Request::new(find_clip(host, Shelf::Node, &wish.name)?)
+                ..Request::new(clip_for(host, Some(row), Shelf::Node, &wish.name)?)
             };
             let run = play(host, own_player(row), Some(row), &request)?;
             host.world.machines.get_mut(self.id).into_iter().for_each(|machine| machine.run = run);
