@@ -95,8 +95,8 @@ impl Engine {
     }
 
     fn empty_again(&mut self) -> Result<()> {
+        let core = Core::new(self.host.launch.seed, self.host.window().size_px.as_vec2());
         let world = &self.host.world;
-        let core = Core::new(self.host.launch.seed, world.core.camera.size_px);
         self.host.restart(World::new(core, Assets::new(world.assets.files.fork())))?;
         self.renderer.reset();
         self.recorder = Recorder::new(self.recorder.warmup_frames());

@@ -78,10 +78,15 @@ impl Instance {
         Self { source, paint: paint::RING, ..Self::rectangle(center, size, color) }
     }
 
-    /// With square ends. Antialiased unless it runs to the right.
+    /// With square ends. Antialiased unless it runs along an axis.
     #[inline]
     pub fn line(from: Vec2, to: Vec2, width: f32, color: Color) -> Self {
-        Self::rectangle((from + to) * 0.5, Vec2::new(from.distance(to), width), color).turned(angle_of(to - from))
+        let (center, way) = ((from + to) * 0.5, to - from);
+        match way {
+            Vec2 { x: 0.0, y } => Self::rectangle(center, Vec2::new(width, y), color),
+            Vec2 { x, y: 0.0 } => Self::rectangle(center, Vec2::new(x, width), color),
+            _ => Self::rectangle(center, Vec2::new(way.length(), width), color).turned(angle_of(way)),
+        }
     }
 
     /// With hard edges, so that neighbours join. Its `center` is its first corner, and its `size` the way to the next.

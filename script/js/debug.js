@@ -11,7 +11,7 @@ const spans = new Map();
 const MAX_SPANS = 1000;
 const MAX_NESTING = 64;
 
-$.debug = {
+$.debug = /** @type {Debug} */ ({
   stats: () => ({
     fps: $.time.fps(),
     frame: $.time.frame(),
@@ -58,4 +58,4 @@ $.debug = {
       ),
     reset: () => spans.clear(),
   },
-};
+});

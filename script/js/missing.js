@@ -8,26 +8,21 @@ const MISSING = [
     $,
     '$.',
     `alive aliasTag animatedTimelineScene2d audio barks capabilities cels console csv
-    cutscene devtools dialog font http i18n inv items kinds loading
+    cutscene devtools dialog http i18n inv items kinds loading
     mesh net proc processing quest raid re2d re2dFeel re2dSprite re2dViewmodel re2dWorld
     re2dWorldAudio real2d replay rotSprite save screen sdk sfx sound spriteMesh
-    steps story timeline tr ui viewport watch мир сцена`,
+    steps story timeline tr ui watch мир сцена`,
   ],
   [
     $.fn,
     '.',
     `agentRadius agentSize autotile
-    fitsAt font
-    playSound sample shader
-    shaderParam sound textStyle tileset ysort`,
+    fitsAt
+    playSound sample
+    sound tileset ysort`,
   ],
-  [
-    $.gfx,
-    '$.gfx.',
-    `clip clipOff defineShader draw fog integerScale post postOff postPreset push registerNodeRenderer
-    shaderError smaa snap text white`,
-  ],
-  [$.debug, '$.debug.', 'draw isOn off on toggle'],
+  [$.gfx, '$.gfx.', `smaa`],
+  [$.debug, '$.debug.', 'isOn off on toggle'],
 ];
 
 for (const [owner, prefix, names] of MISSING) {

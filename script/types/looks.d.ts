@@ -4,6 +4,8 @@
 
 type BlendMode = 'alpha' | 'add' | 'multiply' | 'none';
 
+type TextAlign = 'left' | 'center' | 'right';
+
 /** An image cut into equal frames, which count row by row from 0 */
 interface Sheet {
   src: string;
@@ -40,7 +42,10 @@ interface Attributes {
   fontSize?: number;
   size?: number | number[];
   /** Which point of a `<text>` lies at its x: `left` by default. Its y is the top of the first line. */
-  align?: 'left' | 'center' | 'right';
+  align?: TextAlign;
+  font?: string | null;
+  /** From one baseline to the next, in sizes of the font: 1.25 by default. */
+  lineHeight?: number;
 }
 
 /** A raw node */
@@ -67,6 +72,12 @@ interface Wrapper {
   text(text: unknown): this;
   fontSize(): number;
   fontSize(px: number): this;
+  font(): string;
+  /** Descendants that chose none have it too. Null takes the choice back. */
+  font(name: string | null): this;
+  textStyle(style: string | TextStyle): this;
+  /** Nine-slice: the corners keep their size. Up to 1 a side is a share of the picture, above that px. Null ends it. */
+  slice(sides: { left?: number; right?: number; top?: number; bottom?: number } | null): this;
   blend(): BlendMode;
   blend(mode: BlendMode): this;
   /** Covers the picture with a colour, which then fades: white for 120 ms by default. Pause does not hold it. */
@@ -109,8 +120,51 @@ interface DrawStats {
   triangles: number;
   texts: number;
   nodes: number;
-  /** Without those of the lighting. */
+  /** Without those of the lighting and the screen effects. */
   drawCalls: number;
+  breaks: DrawBreaks;
+  /** The GPU's time for each pass of a recent frame. Null where it was not measured. */
+  gpuMs: Record<'lighting' | 'world' | 'overlay' | 'post' | 'ui', number> | null;
+}
+
+/** The draw calls by what started them. They add up to `drawCalls` */
+interface DrawBreaks {
+  pass: number;
+  /** A change between the world, the window and the layers of tile maps. */
+  space: number;
+  shader: number;
+  /** A change to or from `multiply`. */
+  blend: number;
+  clip: number;
+}
+
+interface TextStyle {
+  /** From ascent to descent: 20 px by default. */
+  size?: number;
+  color?: Color;
+  align?: TextAlign;
+  lineHeight?: number;
+  font?: string;
+  /** The style that it takes the rest from. */
+  base?: string;
+}
+
+/** `$.font` */
+interface Fonts {
+  /** Adds or replaces a TrueType or OpenType font. A failure is logged. */
+  load(name: string, path: string): boolean;
+  /** Reads `{version: 1, fonts: [{name, path}], styles: {name: style}}`. */
+  load(jsonPath: string): boolean;
+  list(): string[];
+  /** The font of text that chose none. Null is the built-in one. */
+  use(): string;
+  use(name: string | null): this;
+  define(name: string, style?: TextStyle): this;
+  /** With what it takes from its bases. */
+  get(name: string): TextStyle | null;
+  apply(target: Nodes, style: string | TextStyle): this;
+  /** The width. */
+  measure(text: unknown, style?: string | TextStyle): number;
 }
 
 /** `$.gfx` */
@@ -126,20 +180,21 @@ interface Gfx {
   color4(color: Color, alpha?: number): number;
   /** Loads the image. One that does not load is logged, and gives `[0, 0]`. */
   textureSize(path: string): [number, number];
-  /** Whether images are filtered linearly. Off by default, which suits pixel art. */
-  filter(): boolean;
-  filter(linear: boolean): this;
+  /** True is `linear`, and false, the default, `nearest`. `sharp` keeps square texels that do not shimmer at any zoom. */
+  filter(): boolean | 'sharp';
+  filter(filter: boolean | 'nearest' | 'linear' | 'sharp'): this;
   /** Whether sprites and shapes outside the view are left out. On by default. */
   culling(): boolean;
   culling(on: boolean): this;
   stats(): DrawStats;
   /** The size that a `<text>` would have. */
-  measureText(text: unknown, size?: number): [number, number];
+  measureText(text: unknown, size?: number, font?: string): [number, number];
 }
 
 /** `$` */
 interface Dollar {
   gfx: Gfx;
+  font: Fonts;
   /** The mode of every node that chose none: `alpha` by default. */
   blend(): BlendMode;
   blend(mode: BlendMode): this;

@@ -7,8 +7,13 @@ use winit::keyboard::PhysicalKey;
 
 const PX_PER_WHEEL_LINE: f64 = 40.0;
 
-pub fn translate(event: &WindowEvent, scale_factor: f64, mut feed: impl FnMut(Event)) {
-    let logical = |x, y| DVec2::new(x, y) / scale_factor;
+pub fn translate(
+    event: &WindowEvent,
+    scale_factor: f64,
+    to_screen: impl Fn(Vec2) -> Vec2,
+    mut feed: impl FnMut(Event),
+) {
+    let seen = |x, y| to_screen(DVec2::new(x, y).as_vec2());
     match event {
         // The synthetic ones are of keys that were held as the focus came or went.
         WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
@@ -30,15 +35,13 @@ pub fn translate(event: &WindowEvent, scale_factor: f64, mut feed: impl FnMut(Ev
             };
             feed(Event::Key { key, is_down: state.is_pressed() });
         }
-        WindowEvent::CursorMoved { position, .. } => feed(Event::MouseMove(logical(position.x, position.y).as_vec2())),
+        WindowEvent::CursorMoved { position, .. } => feed(Event::MouseMove(seen(position.x, position.y))),
         WindowEvent::MouseWheel { delta, .. } => feed(Event::Wheel(match *delta {
             MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
-            MouseScrollDelta::PixelDelta(px) => (logical(px.x, px.y) / PX_PER_WHEEL_LINE).as_vec2(),
+            MouseScrollDelta::PixelDelta(px) => (DVec2::new(px.x, px.y) / scale_factor / PX_PER_WHEEL_LINE).as_vec2(),
         })),
         &WindowEvent::Touch(Touch { id: finger, phase, location, .. }) => feed(match phase {
-            TouchPhase::Started | TouchPhase::Moved => {
-                Event::Touch { finger, pos_px: logical(location.x, location.y).as_vec2() }
-            }
+            TouchPhase::Started | TouchPhase::Moved => Event::Touch { finger, pos_px: seen(location.x, location.y) },
             TouchPhase::Ended | TouchPhase::Cancelled => Event::TouchEnd { finger },
         }),
         _ => {}

@@ -143,7 +143,10 @@ impl ApplicationHandler for App {
                 running.report_state();
             }
             WindowEvent::CursorMoved { .. } if running.is_mouse_locked() => {}
-            event => input::translate(&event, running.window.scale_factor(), |event| running.engine.feed(event)),
+            event => {
+                let (scale_factor, to_screen) = (running.window.scale_factor(), running.engine.host.to_screen());
+                input::translate(&event, scale_factor, to_screen, |event| running.engine.feed(event));
+            }
         }
     }
 

@@ -18,6 +18,7 @@ mod particles;
 mod physics;
 mod pool;
 mod random;
+mod rendering;
 mod selectors;
 mod tilemaps;
 mod time;

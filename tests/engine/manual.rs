@@ -71,6 +71,8 @@ fn the_types_list_exactly_what_dollar_has() {
         ("Store", "$.store"),
         ("FileSystem", "$.fs"),
         ("Gfx", "$.gfx"),
+        ("Viewports", "$.viewport"),
+        ("Fonts", "$.font"),
         ("Lighting", "$.gfx.light"),
         ("Particles", "$.particles"),
         ("Tilemaps", "$.tilemap"),

@@ -21,6 +21,8 @@ macro_rules! wgsl {
     ($($file:literal),*) => { concat!($(include_str!(concat!("built_in/", $file, ".wgsl"))),*) };
 }
 
+pub(super) const PLAIN_WGSL: &str = wgsl!("copy");
+
 fn numbers(defaults: &[(&str, f32)], others: impl IntoIterator<Item = Param>) -> Vec<Param> {
     defaults.iter().map(|&(name, default)| Param::number(name, default)).chain(others).collect()
 }
@@ -46,7 +48,7 @@ pub(super) fn shaders() -> Vec<Shader> {
     let ripple = [("x", 0.0), ("y", 0.0), ("radius", 100.0), ("width", 48.0), ("strength", 12.0)];
     let tape = [("jitter", 1.0), ("smear", 1.0), ("crease", 1.0), ("snow", 1.0)];
     let all = [
-        ("<copy>", wgsl!("copy"), Vec::new()),
+        ("<copy>", PLAIN_WGSL, Vec::new()),
         ("<bloom bright>", wgsl!("bloom_bright", "halved"), grading()),
         ("<bloom down>", wgsl!("bloom_down", "halved"), Vec::new()),
         ("<bloom up>", wgsl!("bloom_up"), grading()),

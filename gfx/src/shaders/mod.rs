@@ -83,11 +83,12 @@ impl Shaders {
             return Err(error!(Limit, "there cannot be more than {MAX_SHADERS} shaders"));
         }
         params::check(&params)?;
-        let wgsl = source::checked(code, file, &params)?;
         if index == self.0.len() {
-            self.0.push(Shader { name: name.to_owned(), params: Vec::new(), wgsl: String::new(), revision: 0 });
+            // Until its code is valid it changes nothing, and whatever uses it gets the code once that is mended.
+            let wgsl = built_in::PLAIN_WGSL.to_owned() + &params::wgsl(&[]);
+            self.0.push(Shader { name: name.to_owned(), params: params.clone(), wgsl, revision: 0 });
         }
-        let shader = &mut self.0[index];
+        let (wgsl, shader) = (source::checked(code, file, &params)?, &mut self.0[index]);
         shader.revision += u32::from(shader.wgsl != wgsl);
         shader.wgsl = wgsl;
         Ok((ShaderId(index as u16), std::mem::replace(&mut shader.params, params)))

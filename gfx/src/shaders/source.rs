@@ -11,6 +11,8 @@ use sente_kernel::{Error, Result, error};
 
 use super::{MAX_SHADER_BYTES, Param, glsl, params};
 
+/// Operators and brackets in one statement, and the blocks around it.
+const MAX_DEPTH: usize = 1000;
 const PREFIX: &str = "sente_";
 const PUBLIC: [&str; 4] = ["Pixel", "source", "noise", "image"];
 
@@ -85,10 +87,31 @@ impl Unit<'_> {
     }
 }
 
+fn without_comments(code: &str) -> impl Iterator<Item = &str> {
+    code.lines().filter_map(|line| line.split("//").next())
+}
+
+/// The compilers recurse once for each level of nesting, and do not all bound that. Gives the line that goes too deep.
+fn too_deep(code: &str) -> Option<usize> {
+    let (mut n_blocks, mut n_operators) = (0usize, 0);
+    without_comments(code).position(|line| {
+        line.chars().any(|character| {
+            match character {
+                '{' => n_blocks += 1,
+                '}' => n_blocks = n_blocks.saturating_sub(1),
+                ';' => n_operators = 0,
+                _ => n_operators += usize::from("([+-*/%!~&|^?<>=".contains(character)),
+            }
+            n_blocks + n_operators > MAX_DEPTH
+        })
+    })
+}
+
 fn declares(code: &str, keyword: &str, name: &str) -> bool {
     let words = || {
-        let lines = code.lines().filter_map(|line| line.split("//").next());
-        lines.flat_map(|line| line.split(|character| !is_in_word(character))).filter(|word| !word.is_empty())
+        without_comments(code)
+            .flat_map(|line| line.split(|character| !is_in_word(character)))
+            .filter(|word| !word.is_empty())
     };
     words().zip(words().skip(1)).any(|pair| pair == (keyword, name))
 }
@@ -97,6 +120,10 @@ fn declares(code: &str, keyword: &str, name: &str) -> bool {
 pub(super) fn checked(code: &str, file: &str, params: &[Param]) -> Result<String> {
     if code.len() > MAX_SHADER_BYTES {
         return Err(error!(Limit, "a shader cannot be longer than {MAX_SHADER_BYTES} bytes").at(file, 0, 0));
+    }
+    if let Some(line) = too_deep(code) {
+        let fault = error!(Limit, "a statement cannot have more than {MAX_DEPTH} operators, brackets and outer blocks");
+        return Err(fault.at(file, line as u32 + 1, 0));
     }
     let (own, unit) = match code {
         _ if declares(code, "fn", "effect") => (code.to_owned(), Unit { code, start: 0, file }),

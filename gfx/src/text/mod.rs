@@ -151,8 +151,14 @@ impl Texts {
         Ok(self.fonts.shape(string, style.font, style.line_pitch, &mut self.measured) * style.font_px.max(0.0))
     }
 
-    /// Measures a node and its descendants again. Call it when they may have inherited another font.
-    pub fn fit_below(&mut self, nodes: &mut Nodes, root: Row) {
+    /// Call when a node has got another parent.
+    pub fn inherit_font(&mut self, nodes: &mut Nodes, row: Row) {
+        if self.fonts.names().nth(1).is_some() {
+            self.fit_below(nodes, row);
+        }
+    }
+
+    fn fit_below(&mut self, nodes: &mut Nodes, root: Row) {
         let mut next = Some(root);
         while let Some(row) = next {
             self.fit(nodes, row);

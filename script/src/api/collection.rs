@@ -91,8 +91,8 @@ fn each(host: &mut Host, call: &Call, object_of: fn(&mut Host, NodeId) -> Result
 }
 
 fn slice(host: &mut Host, call: &Call) -> Result {
-    if call[0].is_object() {
-        return Err(error!(Unsupported, "nine-slice sprites are not in this version of Sente").into());
+    if call[0].is_object() || call[0].is_same(&Value::NULL) {
+        return super::looks::nine_slice(host, call);
     }
     let ids = Selection::this(call)?;
     let len = ids.len() as f64;

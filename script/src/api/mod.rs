@@ -8,6 +8,7 @@ mod camera;
 mod classes;
 mod collection;
 mod combat;
+mod drawing;
 mod events;
 mod frame;
 mod fx;
@@ -76,6 +77,7 @@ pub(crate) fn install(api: &mut Api) -> Result<()> {
     processing::install(api)?;
     world::install(api)?;
     looks::install(api)?;
+    drawing::install(api)?;
     lights::install(api)?;
     particles::install(api)?;
     physics::install(api)?;

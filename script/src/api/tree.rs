@@ -53,6 +53,7 @@ fn reparent(host: &mut Host, row: Row, parent: Option<Row>, end: End, keep: Keep
     }
     host.world.core.nodes.set_parent(row, parent, end, keep)?;
     host.join_layer(row);
+    host.world.stage.texts.inherit_font(&mut host.world.core.nodes, row);
     Ok(())
 }
 

@@ -40,7 +40,9 @@ pub enum WindowRequest {
 /// What the game knows of its window. The window's owner takes the requests, and corrects the rest.
 pub struct WindowLink {
     pub requests: Vec<WindowRequest>,
-    /// The pixels behind the size that the game sees.
+    /// What the game sees, unless it has fixed its resolution.
+    pub size_px: UVec2,
+    /// The pixels behind that size.
     pub target_px: UVec2,
     pub position: IVec2,
     pub is_fullscreen: bool,
@@ -66,6 +68,7 @@ impl Default for WindowLink {
     fn default() -> Self {
         Self {
             requests: Vec::new(),
+            size_px: UVec2::ONE,
             target_px: UVec2::ONE,
             position: IVec2::ZERO,
             is_fullscreen: false,
@@ -85,10 +88,17 @@ impl Host {
         self.state()
     }
 
-    /// `size_px` is the size that the game sees.
     pub fn resize(&mut self, size_px: UVec2, target_px: UVec2) {
-        self.world.core.camera.resize(size_px.as_vec2());
-        self.window().target_px = target_px;
+        let seen_px = self.world.stage.settings.resolution.map_or(size_px, |fixed| fixed.size_px);
+        self.world.core.camera.resize(seen_px.as_vec2());
+        (self.window().size_px, self.window().target_px) = (size_px, target_px);
+    }
+
+    /// From the window's own pixels to those that the game sees.
+    pub fn to_screen(&mut self) -> impl Fn(Vec2) -> Vec2 + use<> {
+        let area = sente_gfx::screen_area(self.world.stage.settings.resolution, self.window().target_px);
+        let scale = self.world.core.camera.size_px / area.size().as_vec2();
+        move |point| (point - area.corner.as_vec2()) * scale
     }
 }
 
@@ -120,7 +130,8 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
             ("focus", |host, call| ask(host, call, Focus)),
         ],
     )?;
-    api.host.window().target_px = api.host.world.core.camera.size_px.as_uvec2();
+    let size_px = api.host.world.core.camera.size_px.as_uvec2();
+    (api.host.window().size_px, api.host.window().target_px) = (size_px, size_px);
     api.host.window().announced = notice(api.host);
     api.at(Moment::BeforeUpdate, announce);
     api.script("listeners.js", include_str!("../../js/listeners.js"));

@@ -1,15 +1,19 @@
 //! How nodes and the picture as a whole look: sprites, text, blend modes, flashes, `$.gfx`.
 
+mod fonts;
 mod picture;
 mod sprites;
 mod text;
 
+use sente_gfx::Insets;
 use sente_kernel::nodes::Blend;
 use sente_kernel::{Color, Row, error};
 
-#[allow(unused_imports, reason = "for what draws pictures without nodes")]
+pub(super) use self::fonts::font_named;
+pub(super) use self::picture::switch;
 pub(super) use self::sprites::{load, read_frame};
-use crate::bridge::{Call, Result, Value};
+pub(super) use self::text::align_named;
+use crate::bridge::{Atom, Call, Result, Value};
 use crate::host::{Api, Attribute, Host, coordinate_or, describe, number_or};
 
 const BLENDS: &[(&str, Blend)] =
@@ -18,6 +22,7 @@ const BLENDS: &[(&str, Blend)] =
 pub(super) fn install(api: &mut Api) -> Result<()> {
     sprites::install(api)?;
     text::install(api)?;
+    fonts::install(api)?;
     picture::install(api)?;
     api.methods(&[
         ("blend", |host, call| get_or_set(host, call, || Value::string(""), blend, set_blend)),
@@ -81,6 +86,19 @@ fn default_blend(host: &mut Host, call: &Call) -> Result {
     }
     host.world.stage.settings.default_blend = blend_mode(&call[0])?;
     call.chain()
+}
+
+/// `.slice({left, right, top, bottom})`, or with null none.
+pub(super) fn nine_slice(host: &mut Host, call: &Call) -> Result {
+    let mut sides = [0.0; 4];
+    for (side, name) in sides.iter_mut().zip(["left", "top", "right", "bottom"]) {
+        *side = coordinate_or(&host.get(&call[0], Atom::new(name))?, name, 0.0)?.max(0.0);
+    }
+    let insets = call[0].is_object().then_some(Insets([[sides[0], sides[1]].into(), [sides[2], sides[3]].into()]));
+    host.write_each(call, |host, row| {
+        host.world.stage.accents.set_insets(row, insets);
+        Ok(())
+    })
 }
 
 fn flash(host: &mut Host, call: &Call) -> Result {

@@ -1,11 +1,11 @@
 //! The calls of `$.world` and `$.gfx` that concern the whole picture.
 
 use sente_assets::Images;
-use sente_gfx::{Background, Filter, Order};
+use sente_gfx::{Background, Break, Filter, Order, PASS_NAMES};
 use sente_kernel::{Color, error};
 
 use super::{choose, load, name_of};
-use crate::bridge::{Call, Result, Value, atom};
+use crate::bridge::{Atom, Call, Result, Value, atom};
 use crate::host::{Api, Host, Moment, coordinate_or, describe, number, number_or};
 
 const ORDERS: &[(&str, Order)] = &[("layer", Order::Depth), ("z", Order::Depth), ("y", Order::Y)];
@@ -43,7 +43,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     Ok(())
 }
 
-fn switch(call: &Call, flag: &mut bool) -> Result {
+pub(crate) fn switch(call: &Call, flag: &mut bool) -> Result {
     if call.args.is_empty() {
         return Ok((*flag).into());
     }
@@ -149,7 +149,18 @@ fn texture_size(host: &mut Host, call: &Call) -> Result {
 }
 
 fn stats(host: &mut Host, _: &Call) -> Result {
-    let counts = host.world.stage.counts();
+    let (stage, counts) = (&host.world.stage, host.world.stage.counts());
+    let count = |cause| stage.draws().filter(|draw| draw.cause == cause).count().into();
+    let breaks = Value::object([
+        (atom!("pass"), count(Break::Pass)),
+        (atom!("space"), count(Break::Space)),
+        (atom!("shader"), count(Break::Shader)),
+        (atom!("blend"), count(Break::Blend)),
+        (atom!("clip"), count(Break::Clip)),
+    ])?;
+    let in_ms = |ns: sente_gfx::PassTimes| {
+        Value::object::<5>(std::array::from_fn(|pass| (Atom::new(PASS_NAMES[pass]), (ns[pass] as f64 / 1e6).into())))
+    };
     Value::object([
         (atom!("sprites"), counts.sprites.into()),
         (atom!("particles"), counts.particles.into()),
@@ -158,5 +169,7 @@ fn stats(host: &mut Host, _: &Call) -> Result {
         (atom!("tileChunks"), counts.tile_chunks.into()),
         (atom!("nodes"), counts.nodes.into()),
         (atom!("drawCalls"), counts.draw_calls.into()),
+        (atom!("breaks"), breaks),
+        (atom!("gpuMs"), stage.pass_ns.map_or(Ok(Value::NULL), in_ms)?),
     ])
 }

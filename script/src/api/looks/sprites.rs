@@ -48,7 +48,6 @@ fn load_unpinned(host: &mut Host, path: &Value) -> Result<Option<ImageId>> {
 }
 
 /// Anything that `.sprite()` takes, as one frame: of a sheet, the first.
-#[allow(dead_code, reason = "for what draws pictures without nodes")]
 pub(crate) fn read_frame(host: &mut Host, value: &Value) -> Result<Frame> {
     let picture = read_picture(host, value)?;
     let (frames, images) = (&host.world.core.nodes.looks.frames, &mut host.world.assets.images);

@@ -4,7 +4,7 @@ use sente_gfx::{Align, Style, Text};
 use sente_kernel::nodes::Figure;
 use sente_kernel::{Row, Vec2};
 
-use super::{choose, get_or_set, name_of};
+use super::{choose, font_named, get_or_set, name_of};
 use crate::bridge::{Call, Result, Value, atom};
 use crate::host::{Api, Attribute, Host, Tag, coordinate, coordinate_or};
 
@@ -16,11 +16,15 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     api.methods(&[
         ("text", |host, call| get_or_set(host, call, || Value::string(""), string, set_string)),
         ("fontSize", |host, call| get_or_set(host, call, || Ok(0.into()), font_size, set_font_size)),
+        ("font", |host, call| get_or_set(host, call, || Value::string(""), font, set_font)),
     ])?;
     api.attribute("text", Attribute { get: Some(string), set: set_string });
     for name in ["size", "fontSize"] {
         api.attribute(name, Attribute { get: Some(font_size), set: set_font_size });
     }
+    api.attribute("font", Attribute { get: Some(font), set: set_font });
+    let line_height = |host: &mut Host, row| Ok(host.world.stage.texts.style(row).line_pitch.into());
+    api.attribute("lineHeight", Attribute { get: Some(line_height), set: set_line_height });
     api.attribute("align", Attribute { get: Some(align), set: set_align });
     let read = |host: &mut Host, call: &Call| host.first(call)?.map_or(Ok(Value::UNDEFINED), |row| string(host, row));
     let write = |host: &mut Host, call: &Call| host.write_each(call, |host, row| set_string(host, row, &call[0]));
@@ -65,19 +69,32 @@ fn align(host: &mut Host, row: Row) -> Result {
 }
 
 fn set_align(host: &mut Host, row: Row, name: &Value) -> Result<()> {
-    let align = choose(name, "an alignment", ALIGNS)?;
+    let align = align_named(name)?;
     restyle(host, row, |style| style.align = align)
+}
+
+pub(crate) fn align_named(name: &Value) -> Result<Align> {
+    choose(name, "an alignment", ALIGNS)
+}
+
+fn font(host: &mut Host, row: Row) -> Result {
+    let texts = &host.world.stage.texts;
+    Value::string(texts.fonts.name(texts.font_of(&host.world.core.nodes, row)))
+}
+
+fn set_font(host: &mut Host, row: Row, name: &Value) -> Result<()> {
+    let font = font_named(host, name)?;
+    restyle(host, row, |style| style.font = font)
+}
+
+fn set_line_height(host: &mut Host, row: Row, sizes: &Value) -> Result<()> {
+    let line_pitch = coordinate(sizes, "lineHeight")?.max(0.0);
+    restyle(host, row, |style| style.line_pitch = line_pitch)
 }
 
 fn measure(host: &mut Host, call: &Call) -> Result {
     let (string, font_px) =
         (host.stringify(&call[0])?, coordinate_or(&call[1], "the font size", Style::default().font_px)?);
-    Value::array(
-        host.world
-            .stage
-            .texts
-            .measure(&string, Style { font_px, ..Style::default() })?
-            .to_array()
-            .map(|side| Ok(side.into())),
-    )
+    let style = Style { font_px, font: font_named(host, &call[2])?, ..Style::default() };
+    Value::array(host.world.stage.texts.measure(&string, style)?.to_array().map(|side| Ok(side.into())))
 }
