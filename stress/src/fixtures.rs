@@ -16,6 +16,8 @@ pub enum Statistic {
 pub enum Gate {
     /// The p95 frame must be within the frame budget.
     Budget,
+    /// The worst frame may take only this much longer than the median.
+    Hitch { limit_ms: f64 },
     /// Each of these, over the reference workload, must be near its recorded value.
     Ratios(&'static [Statistic]),
 }
@@ -34,7 +36,7 @@ const fn steady(name: &'static str) -> Fixture {
     Fixture { name, n_frames: 600, gate: Gate::Ratios(&[Statistic::P50]) }
 }
 
-pub const FIXTURES: [Fixture; 13] = [
+pub const FIXTURES: [Fixture; 14] = [
     Fixture { name: "arena", n_frames: 1200, gate: Gate::Budget },
     Fixture { name: "arena-x10", n_frames: 600, gate: Gate::Ratios(&[Statistic::P50, Statistic::P95]) },
     steady("transforms"),
@@ -44,6 +46,7 @@ pub const FIXTURES: [Fixture; 13] = [
     steady("shadows"),
     steady("particles"),
     Fixture { name: "churn", n_frames: 3000, gate: Gate::Ratios(&[Statistic::P99, Statistic::Max]) },
+    Fixture { name: "loading", n_frames: 360, gate: Gate::Hitch { limit_ms: 4.0 } },
     steady("playouts-9"),
     steady("playouts-19"),
     steady("network-9"),

@@ -3,6 +3,7 @@
 mod fixtures;
 mod gate;
 mod go;
+mod loading;
 mod machine;
 mod measure;
 mod reference;
@@ -66,7 +67,7 @@ struct Outcome {
 }
 
 fn main() -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|first| first == "run") {
+    if std::env::args_os().nth(1).is_some_and(|first| first == "run" || first == "--realtime") {
         return sente::cli::main(std::env::args_os().collect());
     }
     match run(&Cli::parse()).inspect_err(|error| eprintln!("error: {error}")) {

@@ -46,7 +46,14 @@ pub fn run(fixture: &Fixture, setup: &Setup) -> Result<Run> {
     let report = folder.path().join("report.json");
     let n_frames = WARMUP_FRAMES + n_measured;
     let mut command = Command::new(std::env::current_exe()?);
-    command.arg("run").arg(in_stress_folder("fixtures")).arg("--report").arg(&report);
+    if fixture.name == "loading" {
+        crate::loading::write_files(&folder.path().join("loading"))?;
+        // In this form the game finds files in the working directory too.
+        command.current_dir(folder.path()).args(["--realtime", "--game"]);
+    } else {
+        command.arg("run");
+    }
+    command.arg(in_stress_folder("fixtures")).arg("--report").arg(&report);
     command.args(["--headless", "--scene", fixture.name, "--gpu", &setup.gpu]).args(setup.tracy.then_some("--tracy"));
     command.args([
         format!("--frames={n_frames}"),

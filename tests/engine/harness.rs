@@ -166,6 +166,11 @@ impl Running {
         entries[std::mem::replace(&mut self.n_diagnostics_taken, entries.len())..].to_vec()
     }
 
+    /// Call after a restart, which begins the log anew.
+    pub fn forget_diagnostics(&mut self) {
+        self.n_diagnostics_taken = self.engine.host.diagnostics.entries().len();
+    }
+
     /// The same, as each one's code and line.
     pub fn take_faults(&mut self) -> Vec<(Code, u32)> {
         let fault = |found: &Diagnostic| (found.error.code, found.error.place.as_ref().map_or(0, |place| place.line));

@@ -1,5 +1,6 @@
 //! Tests through `$` and the command line. They share one binary, because each binary is a slow link.
 
+mod atlases;
 mod camera;
 mod cli;
 mod combat;
@@ -18,6 +19,7 @@ mod particles;
 mod physics;
 mod pool;
 mod random;
+mod reloading;
 mod rendering;
 mod selectors;
 mod tilemaps;

@@ -22,7 +22,9 @@ fn every_sample_that_needs_no_map_file_runs() {
     let mut n_samples = 0;
     for (path, page) in pages() {
         let samples = page.split("```js\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-        for sample in samples.filter(|sample| !sample.contains(".tmx'") && !sample.contains(".json'")) {
+        for sample in samples
+            .filter(|sample| !sample.contains(".tmx'") && !sample.contains(".json'") && !sample.contains(".aseprite'"))
+        {
             eprintln!("{}:\n{sample}", path.display());
             let images = sample.split('\'').filter(|word| word.ends_with(".png"));
             let game = images.fold(Game::new(sample), |game, name| game.image(name, 256, 256, |_, _| [255; 4]));
@@ -77,6 +79,10 @@ fn the_types_list_exactly_what_dollar_has() {
         ("Particles", "$.particles"),
         ("Tilemaps", "$.tilemap"),
         ("FrameClips", "$.clip"),
+        ("Atlases", "$.atlas"),
+        ("Resources", "$.resource"),
+        ("Reloading", "$.reload"),
+        ("Scripts", "$.script"),
         ("Curves", "$.curve"),
         ("Machines", "$.state"),
     ];

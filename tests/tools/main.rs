@@ -1,6 +1,7 @@
 //! `sente test`, `--agent` and saving, through the real binary.
 
 mod agent;
+mod checking;
 mod games;
 mod runner;
 mod saving;

@@ -1,4 +1,4 @@
-//! Maps that were imported on another thread, until the game asks for them.
+//! Maps that were imported on another thread, for as long as the game holds them as resources.
 
 use sente_kernel::Result;
 use sente_kernel::nodes::ImageId;
@@ -29,6 +29,7 @@ impl PreparedMap {
     pub fn import(files: &Files, path: &str, level: Option<&str>) -> Result<Self> {
         let mut scratch = Assets::new(files.clone());
         let map = scratch.import_map(path, level)?;
+        map.errors.first().cloned().map_or(Ok(()), Err)?;
         Ok(Self { key: key(path, level), map, images: scratch.images })
     }
 }
@@ -52,15 +53,18 @@ impl Assets {
         self.waiting_maps.get(&key(path, level)).map(|waiting| waiting.images.clone())
     }
 
-    /// The map, if it was imported in the background. It counts as having been read now.
+    /// The map, if it was imported in the background and its files are unchanged. It counts as having been read now.
     pub fn take_map(&mut self, path: &str, level: Option<&str>) -> Option<ImportedMap> {
-        let waiting = self.waiting_maps.remove(&key(&self.files.resolve("", path).ok()?, level))?;
-        self.files.add_readings(waiting.readings);
-        for id in waiting.images {
+        let waiting = self.waiting_maps.get(&key(&self.files.resolve("", path).ok()?, level))?;
+        if waiting.readings.iter().any(|reading| self.files.stamp(&reading.path) != reading.stamp) {
+            return None;
+        }
+        self.files.add_readings(waiting.readings.iter().cloned());
+        for &id in &waiting.images {
             self.images.hurry(id);
             self.images.pin(id);
         }
-        Some(waiting.map)
+        Some(waiting.map.clone())
     }
 
     /// Gives its pictures.

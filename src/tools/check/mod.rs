@@ -198,7 +198,7 @@ impl Checker {
     }
 
     fn check_map(&mut self, path: &str) -> Result<()> {
-        let map = Assets::new(self.files.clone()).tiled_map(path)?;
+        let map = Assets::new(self.files.clone()).import_map(path, None)?;
         self.add_all(path, map.errors, map.warnings);
         Ok(())
     }

@@ -161,6 +161,7 @@ impl Host {
     /// Gives whether it failed.
     pub(super) fn note_reload(&mut self, subject: &str, outcome: Result<()>) -> Result<bool> {
         let fault = outcome.err().map(|throw| self.explain(throw));
+        let fault = fault.map(|fault| if fault.place.is_some() { fault } else { fault.at(subject, 0, 0) });
         self.tell_of_reload(subject, fault.as_ref())?;
         Ok(fault.map(|fault| self.log(Severity::Error, fault)).is_some())
     }
