@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use sente_audio::{Output, WavFile};
 use sente_gfx::Backend;
 use sente_jobs::MAX_WORKERS;
 use sente_kernel::{Result, error};
@@ -65,6 +66,14 @@ enum Gpu {
     None,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Speaker {
+    /// The system's output, unless the run is headless
+    Auto,
+    /// All of the mixing, and no sound
+    None,
+}
+
 #[derive(Args)]
 struct Options {
     /// Open no window, and run frames back to back
@@ -110,6 +119,12 @@ struct Options {
     /// What draws the frames
     #[arg(long, value_enum, default_value = "auto")]
     gpu: Gpu,
+    /// What plays the sound
+    #[arg(long, value_enum, default_value = "auto")]
+    audio: Speaker,
+    /// Write the sound to a WAV file instead of playing it
+    #[arg(long, value_name = "FILE")]
+    wav: Option<PathBuf>,
     /// Write a PNG of the last frame, or of the one at 2 s if the run has no end
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
@@ -206,7 +221,13 @@ fn run(defaults: Settings, options: Options) -> Result<bool> {
     if options.frames.is_some_and(|n_frames| n_frames <= options.warmup) {
         return Err(error!(BadArgument, "--frames counts the --warmup too, so this would measure no frame"));
     }
+    let sound = match &options.wav {
+        Some(path) => Output::File(WavFile::create(path)?),
+        None if options.headless || options.audio == Speaker::None => Output::Nowhere,
+        None => Output::Device,
+    };
     let mut settings = Settings {
+        sound,
         data_dir: options.data,
         is_agent: options.agent,
         is_realtime: options.realtime || !(options.headless || options.agent),

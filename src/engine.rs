@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use glam::UVec2;
 use sente_assets::{Assets, DataFolder, Files};
+use sente_audio::Audio;
 use sente_gfx::{Backend, Drawn, PASS_NAMES, Renderer, Target};
 use sente_jobs::{Graph, Jobs};
 use sente_kernel::clock::Step;
@@ -96,8 +97,10 @@ impl Engine {
 
     fn empty_again(&mut self) -> Result<()> {
         let core = Core::new(self.host.launch.seed, self.host.window().size_px.as_vec2());
-        let world = &self.host.world;
-        self.host.restart(World::new(core, Assets::new(world.assets.files.fork())))?;
+        let old = &mut self.host.world;
+        let audio = Audio::new(old.audio.take_output());
+        let world = World { audio, ..World::new(core, Assets::new(old.assets.files.fork())) };
+        self.host.restart(world)?;
         self.renderer.reset();
         self.recorder = Recorder::new(self.recorder.warmup_frames());
         Ok(())
@@ -112,7 +115,8 @@ impl Engine {
             Jobs::new(settings.n_workers).map_err(|cause| error!(System, "cannot start the workers: {cause}"))?;
         let own_data = || DataFolder::of_game(project.id.as_deref(), files.game_dir());
         let data = settings.data_dir.as_deref().map_or_else(own_data, DataFolder::at);
-        let world = World::new(Core::new(seed, project.size_px.as_vec2()), Assets::new(files));
+        let mut world = World::new(Core::new(seed, project.size_px.as_vec2()), Assets::new(files));
+        world.audio = Audio::new(settings.sound);
         let Project { start_scene, title, entry, .. } = project;
         let launch = Launch { is_headless, is_agent, is_realtime, hot_reloads, seed, start_scene, title, data, print };
         let host = Host::new(world, jobs, launch)?;

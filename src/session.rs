@@ -76,6 +76,7 @@ impl Session {
         }
         let pictured = if engine.frames() > 0 { self.save_screenshot(engine) } else { Ok(()) };
         engine.host.end_game();
+        let recorded = engine.host.world.audio.finish();
         let n_dropped = engine.host.diagnostics.n_dropped();
         if n_dropped > 0 {
             (engine.host.launch.print)(Stream::Err, &format!("{n_dropped} more errors and warnings were not shown"));
@@ -87,6 +88,6 @@ impl Session {
             (engine.host.launch.print)(Stream::Err, &line);
         }
         let json = || serde_json::to_string_pretty(&engine.summary()).expect("a report is plain data") + "\n";
-        self.report.as_deref().map_or(Ok(()), |path| write(path, json().as_bytes())).and(pictured)
+        self.report.as_deref().map_or(Ok(()), |path| write(path, json().as_bytes())).and(pictured).and(recorded)
     }
 }

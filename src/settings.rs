@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use glam::UVec2;
 use sente_assets::Files;
+use sente_audio::Output;
 use sente_gfx::Backend;
 use sente_kernel::Result;
 use sente_script::{Printer, Stream};
@@ -24,6 +25,7 @@ pub struct Settings {
     pub seed: u32,
     pub n_workers: usize,
     pub backend: Backend,
+    pub sound: Output,
     /// Without this, a headless run gives the device only the frames that are taken as screenshots.
     pub is_measured: bool,
     /// How many of the first frames the report leaves out.
@@ -50,6 +52,7 @@ impl Settings {
             seed: Self::HEADLESS_SEED,
             n_workers: std::thread::available_parallelism().map_or(1, usize::from),
             backend: Backend::Auto,
+            sound: Output::Nowhere,
             is_measured: false,
             warmup_frames: 0,
             is_agent: false,

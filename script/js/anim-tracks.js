@@ -76,7 +76,7 @@ export const bound = (name, track) => (run, node) => {
     }
     return (value) => binding.apply(handle, value, track);
   }
-  if (name === 'audio' || name === 'ui') {
+  if (name === 'ui') {
     const advice = `so its ${name} tracks do nothing, unless $.anim.bind('${name}', …) takes them`;
     return void internal.warn(
       'E_UNSUPPORTED',
@@ -237,7 +237,7 @@ const TYPES = {
   ],
   event: [cues(false), 'at name call data kind policy irreversible'],
   method: [cues(true), 'at name data kind policy irreversible'],
-  audio: [audio, 'resource at bus gain offset length loop keep stop envelope policy'],
+  audio: [audio, 'resource at bus gain offset length loop keep stop envelope holdOn policy'],
 };
 
 /** @type {Reader} */

@@ -4,7 +4,7 @@ import { extend, failure, finite, internal } from './internal.js';
 import { sharedEmitter } from './particles.js';
 
 const NUMBERS = ['flashMs', 'shake', 'camera', 'hitStop', 'sparks'];
-const KEYS = [...NUMBERS, 'preset', 'flash', 'particles', 'kill'];
+const KEYS = [...NUMBERS, 'preset', 'flash', 'particles', 'sound', 'kill'];
 
 /** @type {ParticleOptions} */
 const SPARKS = {
@@ -64,6 +64,7 @@ function play(name, target, x, y, dx, dy, hasKilled) {
   }
   if (fx.camera) $.camera.shake(fx.camera, 200);
   if (fx.hitStop) $.time.hitStop(fx.hitStop);
+  if (fx.sound) internal.playHitSound(fx.sound, x, y);
   if (fx.sparks) {
     const angle = dx === 0 && dy === 0 ? -Math.PI / 2 : Math.atan2(dy, dx);
     emitterFor(fx.particles).at(x, y).angle(angle).burst(fx.sparks);
@@ -71,6 +72,7 @@ function play(name, target, x, y, dx, dy, hasKilled) {
 }
 
 Object.assign(internal, {
+  hitPreset: (/** @type {string} */ name) => presets.get(name),
   /** @this {string | HitFx} @param {[Wrapper, number, number, number, number, boolean]} hit */
   playHitFx(...hit) {
     play(this, ...hit);

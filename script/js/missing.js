@@ -7,10 +7,10 @@ const MISSING = [
   [
     $,
     '$.',
-    `alive aliasTag animatedTimelineScene2d audio barks capabilities cels console csv
+    `alive aliasTag animatedTimelineScene2d barks capabilities cels console csv
     cutscene devtools dialog http i18n inv items kinds loading
     mesh net proc processing quest raid re2d re2dFeel re2dSprite re2dViewmodel re2dWorld
-    re2dWorldAudio real2d replay rotSprite save screen sdk sfx sound spriteMesh
+    re2dWorldAudio real2d replay rotSprite save screen sdk spriteMesh
     steps story timeline tr ui watch мир сцена`,
   ],
   [
@@ -18,8 +18,8 @@ const MISSING = [
     '.',
     `agentRadius agentSize autotile
     fitsAt
-    playSound sample
-    sound tileset ysort`,
+    sample
+    tileset ysort`,
   ],
   [$.gfx, '$.gfx.', `smaa`],
   [$.debug, '$.debug.', 'isOn off on toggle'],

@@ -3,6 +3,7 @@
 use sente_action::Action;
 use sente_animation::{Clips, Machines, Tweens};
 use sente_assets::Assets;
+use sente_audio::Audio;
 use sente_gfx::Stage;
 use sente_kernel::events::Callback;
 use sente_kernel::nodes::Slots;
@@ -19,6 +20,8 @@ pub struct World {
     pub action: Action,
     pub stage: Stage,
     pub assets: Assets,
+    /// Not gameplay state.
+    pub audio: Audio,
 }
 
 sente_jobs::parts!(World {
@@ -53,6 +56,7 @@ impl World {
             physics: Physics::default(),
             action: Action::default(),
             stage: Stage::default(),
+            audio: Audio::default(),
             assets,
         }
     }

@@ -111,6 +111,8 @@ interface HitFx {
   sparks?: number;
   /** Changes their look. */
   particles?: ParticleOptions;
+  /** A bank, a named sound or a file, played where the hit lands. */
+  sound?: string | null;
   /** Plays in its place for a hit that kills. */
   kill?: string | HitFx | null;
 }

@@ -60,14 +60,18 @@ impl Audio {
 
     /// Replaces all that a bus feeds. A cycle is refused, and changes nothing.
     pub fn set_routes(&mut self, from: Bus, routes: Vec<(Bus, f32)>) -> Result<()> {
-        let old = std::mem::replace(&mut self.buses[from.index()].routes, routes.clone());
-        if !old.iter().map(|(to, _)| to).eq(routes.iter().map(|(to, _)| to)) {
+        self.link();
+        let old = self.buses[from.index()].routes.clone();
+        if routes.iter().any(|(to, _)| old.iter().all(|(known, _)| known != to)) {
+            // The old routes still fade out, so the order must suit them too.
+            self.buses[from.index()].routes.extend(&routes);
             let Some(order) = order(&self.buses) else {
                 self.buses[from.index()].routes = old;
                 return Err(error!(Cycle, "a bus cannot feed itself, by its parents or its sends"));
             };
             self.send(Command::Order(order));
         }
+        self.buses[from.index()].routes.clone_from(&routes);
         for to in Bus::all() {
             let [before, gain] = [&old, &routes]
                 .map(|routes| routes.iter().filter(|(next, _)| *next == to).fold(0.0, |sum, (_, gain)| sum + gain));

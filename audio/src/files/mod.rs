@@ -49,6 +49,16 @@ fn refusal(path: &str, bytes: &[u8], fault: &Fault) -> Error {
     error.at(path, 0, 0)
 }
 
+/// The Ogg demuxer takes the end of a file for the end of its stream, which a whole page should announce.
+fn lacks_last_page(bytes: &[u8]) -> bool {
+    let is_whole_last_page = |page: &[u8]| {
+        let sizes = page.get(26).and_then(|&n_segments| page.get(27..27 + usize::from(n_segments)))?;
+        Some(page[5] & 4 != 0 && page.len() >= 27 + sizes.iter().map(|&size| 1 + usize::from(size)).sum::<usize>())
+    };
+    let last_page = || bytes.windows(5).rposition(|mark| mark == b"OggS\0");
+    bytes.starts_with(b"OggS") && last_page().and_then(|at| is_whole_last_page(&bytes[at..])) != Some(true)
+}
+
 impl Sound {
     /// Any thread can call this. The contents decide the format, and `path` is for messages.
     pub fn open(path: &str, bytes: Vec<u8>) -> Result<Self> {
@@ -68,7 +78,8 @@ impl Sound {
             return Err(error!(Limit, "it is longer than {} hours", MAX_LENGTH_S / 3600.0).at(path, 0, 0));
         }
         let damaged = |fault| error!(BadAsset, "only its first {length_s:.2} s can be read ({fault})").at(path, 0, 0);
-        let damage = survey.fault.map(damaged);
+        let damage = survey.fault.or(lacks_last_page(&bytes).then_some(Fault::DecodeError("it is cut short")));
+        let damage = damage.map(damaged);
         let sound = Self { path: path.into(), rate_hz, n_frames, n_planes, bytes, decoded: OnceLock::new(), damage };
         if sound.is_short() {
             sound.decoded()?;
@@ -123,33 +134,43 @@ impl Sound {
     }
 }
 
-/// By the path as the game wrote it. A failure is remembered too, so a missing sound does not reach the disk again.
+/// By game path. A failure is remembered too, so a missing sound does not reach the disk again.
 #[derive(Default)]
-pub struct Sounds(FxHashMap<String, Result<Arc<Sound>>>);
+pub struct Sounds {
+    by_path: FxHashMap<String, Result<Arc<Sound>>>,
+    /// The game path of each other way that one has been written.
+    paths: FxHashMap<String, String>,
+}
 
 impl Sounds {
     /// This allocates nothing for a sound that loaded.
     pub fn get(&self, reference: &str) -> Option<Result<Arc<Sound>>> {
-        self.0.get(reference).cloned()
+        self.by_path.get(self.paths.get(reference).map_or(reference, String::as_str)).cloned()
+    }
+
+    pub fn path_of(&mut self, files: &Files, reference: &str) -> Result<String> {
+        let path = files.resolve("", reference)?;
+        self.paths.insert(reference.into(), path.clone());
+        Ok(path)
     }
 
     /// Gives a warning if the file is damaged. What is playing keeps the version that it started with.
-    pub fn insert(&mut self, reference: &str, sound: Result<Sound>) -> Option<Error> {
+    pub fn insert(&mut self, path: &str, sound: Result<Sound>) -> Option<Error> {
         let n_loaded = self.n_bytes();
         let sound = sound.and_then(|sound| match n_loaded + sound.n_bytes() {
             ..=MAX_LOADED_BYTES => Ok(Arc::new(sound)),
-            _ => Err(error!(Limit, "{reference} would take the loaded sounds past {} GiB", MAX_LOADED_BYTES >> 30)),
+            _ => Err(error!(Limit, "{path} would take the loaded sounds past {} GiB", MAX_LOADED_BYTES >> 30)),
         });
         let damage = sound.as_ref().ok().and_then(|sound| sound.damage.clone());
-        self.0.insert(reference.into(), sound);
+        self.by_path.insert(path.into(), sound);
         damage
     }
 
-    pub fn unload(&mut self, reference: &str) {
-        self.0.remove(reference);
+    pub fn unload(&mut self, path: &str) {
+        self.by_path.remove(path);
     }
 
     pub fn n_bytes(&self) -> usize {
-        self.0.values().flatten().map(|sound| sound.n_bytes()).sum()
+        self.by_path.values().flatten().map(|sound| sound.n_bytes()).sum()
     }
 }

@@ -25,6 +25,7 @@ mod pool;
 mod processing;
 mod random;
 mod scopes;
+mod sound;
 mod storage;
 mod testing;
 mod tilemap;
@@ -94,6 +95,8 @@ pub(crate) fn install(api: &mut Api) -> Result<()> {
     fx::install(api)?;
 
     worlds::install(api)?;
+
+    sound::install(api)?;
 
     api.script("missing.js", include_str!("../../js/missing.js"));
     Ok(())

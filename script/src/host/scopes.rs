@@ -92,7 +92,8 @@ impl Host {
     pub(crate) fn nodes_of(&mut self, scope: ScopeId) -> Vec<NodeId> {
         let (slots, objects) = (&self.world.core.nodes.slots, &mut self.objects);
         let stays = self.callbacks.scopes.get(scope).map_or(&[][..], |scope| scope.nodes.items()).iter();
-        let is_held = |&&(id, stay): &&(NodeId, u64)| slots.live_row(id).is_some_and(|row| objects.of(row).stay == stay);
+        let is_held =
+            |&&(id, stay): &&(NodeId, u64)| slots.live_row(id).is_some_and(|row| objects.of(row).stay == stay);
         stays.filter(is_held).map(|&(id, _)| id).collect()
     }
 
@@ -129,6 +130,7 @@ impl Host {
         owned.retain(|id| !is_persistent(&self.world.core.nodes, id.row));
         let removed = self.remove_all(&owned);
         self.callbacks.scopes.remove(id);
+        self.world.audio.stop_where(0, |sound| sound.play.scope == id);
         closed_inner.and(removed.map(drop))
     }
 
@@ -136,7 +138,9 @@ impl Host {
     pub(crate) fn drop_revoked_tweens(&mut self) {
         let callbacks = &mut self.callbacks;
         if callbacks.has_revoked {
-            self.world.tweens.discard_where(|it| it.listener != Callback::default() && callbacks.get(it.listener).is_none());
+            self.world
+                .tweens
+                .discard_where(|it| it.listener != Callback::default() && callbacks.get(it.listener).is_none());
         }
     }
 

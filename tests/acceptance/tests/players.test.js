@@ -257,12 +257,12 @@ test('another drives several characters, a light, the camera, a fade and music, 
   equal([log, flow.state, music.includes('stop undefined')], [[30, 60], 'done', false]);
 });
 
-test('audio and ui tracks say that there is nothing to play them yet, and the rest of the clip plays', async () => {
+test('an audio track whose file is missing says so, and the rest of the clip plays', async () => {
   const tracks = [
     { type: 'audio', resource: 'a.ogg' },
     { type: 'value', name: 'heat', keys: [{ t: 0, v: 3 }] },
   ];
-  expectError('E_UNSUPPORTED');
+  expectError('E_MISSING_ASSET');
   equal($.anim.clip('noisy', { duration: 100, tracks }).anim.play('noisy').value('heat'), 3);
 });
 

@@ -8,7 +8,7 @@ use std::f32::consts::{PI, TAU};
 use self::reverb::Reverb;
 pub use self::spec::EffectSpec;
 use self::spec::Values;
-use super::fader::glide;
+use super::fader::{DECLICK_FRAMES, glide};
 use super::{BLOCK, Block, Stereo, peak};
 use crate::{RATE_HZ, frames_from_ms};
 
@@ -16,7 +16,7 @@ use crate::{RATE_HZ, frames_from_ms};
 const INAUDIBLE: f32 = 1e-5;
 /// The share of the way to a new value that each block goes: most of it in a tenth of a second.
 const GLIDE_PER_BLOCK: f32 = 0.08;
-const SWAP_BLOCKS: u32 = 6;
+const SWAP_BLOCKS: u32 = DECLICK_FRAMES / BLOCK as u32;
 
 /// Rounds the end of a decay to zero, before it becomes subnormal and slow.
 #[inline(always)]
