@@ -16,10 +16,10 @@ const MISSING = [
   [
     $.fn,
     '.',
-    `agentRadius agentSize autotile
-    fitsAt
-    sample
-    tileset ysort`,
+    `
+
+
+`,
   ],
   [$.gfx, '$.gfx.', `smaa`],
   [$.debug, '$.debug.', 'isOn off on toggle'],

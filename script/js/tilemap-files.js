@@ -113,7 +113,6 @@ function rebuild(live) {
 
 /** @template T @param {string} path @param {() => T} load @returns {T} */
 function watch(path, load) {
-  if (!internal.watched) return load();
   return internal.watched('map', path, load, () => {
     for (const level of rooms.get(path) ?? []) internal.openMapRoom(`${path}\n${level}`, path, level);
     for (const map of $('tilemap')
@@ -198,7 +197,4 @@ for (const [name, subjectOf] of Object.entries(SUBJECTS)) {
   };
 }
 
-internal.checkers = {
-  ...internal.checkers,
-  tilemap: (/** @type {string} */ path) => open(path, undefined, {}).remove(),
-};
+internal.checkers.tilemap = (/** @type {string} */ path) => open(path, undefined, {}).remove();

@@ -102,6 +102,8 @@ fn layers_and_backdrops_have_depth_offset_tint_and_parallax() {
     (tiles.layers[1].tint, tiles.layers[1].parallax) = (GREEN, Vec2::new(0.5, 1.0));
     let (offset_px, parallax) = (Vec2::new(0.0, 10.0), Vec2::ONE);
     tiles.backdrops.push(Backdrop {
+        name: String::new(),
+        is_visible: true,
         sprite: blue,
         offset_px,
         parallax,

@@ -190,7 +190,8 @@ impl Scenery {
             .map(|it| (Part::Layer(it), Vec2::ONE, it.offset_px, it.parallax, it.tint, it.blend, it.depth));
         for (part, own_scale, offset_px, parallax, tint, blend, depth) in backdrops.chain(layers) {
             let index = self.next_patch();
-            if !is_drawn || matches!(part, Part::Layer(layer) if !layer.is_visible) || self.is_cut_short() {
+            let (Part::Layer(&TileLayer { is_visible, .. }) | Part::Backdrop(&Backdrop { is_visible, .. })) = part;
+            if !is_drawn || !is_visible || self.is_cut_short() {
                 continue;
             }
             let center = view_center - offset_px - (view_center - map.parallax_origin_px) * (1.0 - parallax);

@@ -32,6 +32,8 @@ pub const MAX_TILE_KINDS: u32 = 500_000;
 /// A picture among a map's layers, such as Tiled's image layers.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Backdrop {
+    pub name: String,
+    pub is_visible: bool,
     pub sprite: Sprite,
     /// Of its top-left corner, in map pixels.
     pub offset_px: Vec2,

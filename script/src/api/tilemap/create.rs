@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::data::{Grid, tile_id};
 use super::kinds::{Tileset, picture};
-use super::{Extras, attach, cells, extras, looks};
+use super::{Extras, attach, autotile, cells, extras, looks};
 use crate::bridge::{Atom, Result, Value, atom};
 use crate::host::{Host, coordinate, describe};
 
@@ -202,8 +202,8 @@ fn add_layer(host: &mut Host, map: &mut TileMap, plan: &Plan, options: &Value, i
         looks::Animation::read(host, &animation)?.apply(&host.world.assets.images, map, index);
     }
     if autotile.is_truthy() {
-        for terrain in looks::read_terrains(host, &autotile, &terrains, looks::samples(map, index))? {
-            looks::add_terrain(map, index, terrain)?;
+        for terrain in autotile::read_terrains(host, &autotile, &terrains, autotile::samples(map, index))? {
+            autotile::add_terrain(map, index, terrain)?;
         }
     }
     Ok(if solid.is_function() { solid } else { Value::UNDEFINED })

@@ -98,7 +98,7 @@ fn swap(host: &mut Host, call: &Call) -> Result {
 
 /// Gives the file's `x` and `y`.
 fn open_json(host: &mut Host, row: Row, path: &str) -> Result<[Option<f32>; 2]> {
-    let mut json = host.world.assets.files.read_format("tilemap", path)?.json;
+    let mut json = host.read_format("tilemap", path)?.json;
     let mut build = || {
         if json.get("data").or(json.get("layers")).or(json.get("mapW")).is_none() {
             return Err(error!(BadAsset, "a tile map is an object with data or layers").into());

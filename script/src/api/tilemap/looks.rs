@@ -1,37 +1,21 @@
-//! How a layer looks: its own options, autotiling, animation and sorting. None of it changes what collides.
-
-use std::collections::BTreeMap;
+//! How a layer looks: its own options, animation and sorting. None of it changes what collides.
 
 use sente_assets::Images;
 use sente_kernel::nodes::{Blend, Sprite};
-use sente_kernel::tiles::{
-    MAX_TILE_KINDS, Revision, Solid, Terrain, TileFrame, TileLayer, TileMap, blob47_index, blob47_key,
-};
+use sente_kernel::tiles::{Backdrop, Revision, Solid, TileFrame, TileLayer, TileMap};
 use sente_kernel::{Color, IVec2, Vec2, error};
 
 use super::create::option;
-use super::{cells, extras, kinds, layer_of, layers_of, map_of};
+use super::{layer_of, layers_of, map_of};
 use crate::bridge::{Atom, Call, Result, Value, atom};
-use crate::host::{Api, Host, coordinate, describe, number};
+use crate::host::{Api, Host, coordinate, describe};
 
 const MAX_FRAMES: u32 = 1024;
 const BLENDS: [(&str, Blend); 4] =
     [("alpha", Blend::Alpha), ("add", Blend::Add), ("multiply", Blend::Multiply), ("none", Blend::None)];
 
 pub fn install(api: &mut Api) -> Result<()> {
-    api.methods(&[
-        ("autotile", autotile),
-        ("tileset", tileset),
-        ("ysort", ysort),
-        ("tileLayerOptions", layer_options),
-    ])?;
-    api.functions(
-        "tilemap",
-        &[
-            ("blob47Index", |_, call| Ok(blob47_index(number(&call[0], "mask")? as i64 as u8).into())),
-            ("blob47Key", |_, call| Ok(u32::from(blob47_key(number(&call[0], "mask")? as i64 as u8)).into())),
-        ],
-    )
+    api.methods(&[("tileset", tileset), ("ysort", ysort), ("tileLayerOptions", layer_options)])
 }
 
 /// The options that were given.
@@ -92,10 +76,39 @@ impl Look {
     }
 }
 
+/// An image layer as a layer with no cells, since the two have the same options.
+fn as_layer(backdrop: &Backdrop) -> Result<TileLayer> {
+    let &Backdrop { is_visible, offset_px, parallax, tint, blend, depth, .. } = backdrop;
+    Ok(TileLayer { is_visible, offset_px, parallax, tint, blend, depth, ..TileLayer::new([IVec2::ZERO; 2])? })
+}
+
+/// The image layers that have a name which no tile layer has.
+fn backdrops_named<'a>(map: &'a mut TileMap, name: &Value) -> Vec<&'a mut Backdrop> {
+    let name = name.as_text().filter(|name| map.layers.iter().all(|layer| layer.name != **name));
+    map.backdrops.iter_mut().filter(|backdrop| name.as_ref().is_some_and(|name| backdrop.name == **name)).collect()
+}
+
 fn layer_options(host: &mut Host, call: &Call) -> Result {
     if !call[1].is_nullish() {
         let look = Look::read(host, &call[1])?;
         return host.write_each(call, |host, row| {
+            let backdrops = backdrops_named(map_of(host, row)?, &call[0]);
+            if !backdrops.is_empty() {
+                return backdrops.into_iter().try_for_each(|it| {
+                    let mut layer = as_layer(it)?;
+                    look.apply(&mut layer);
+                    TileLayer {
+                        is_visible: it.is_visible,
+                        offset_px: it.offset_px,
+                        parallax: it.parallax,
+                        tint: it.tint,
+                        blend: it.blend,
+                        depth: it.depth,
+                        ..
+                    } = layer;
+                    Ok(())
+                });
+            }
             let (index, map) = (layer_of(host, row, &call[0])?, map_of(host, row)?);
             if look.offset_px.is_some_and(|offset| offset != map.layers[index].offset_px) {
                 map.revision = Revision::default();
@@ -105,8 +118,14 @@ fn layer_options(host: &mut Host, call: &Call) -> Result {
         });
     }
     let Some(row) = host.first(call)? else { return Ok(Value::NULL) };
+    if let Some(backdrop) = backdrops_named(map_of(host, row)?, &call[0]).first() {
+        return describe_layer(&as_layer(backdrop)?);
+    }
     let index = layer_of(host, row, &call[0])?;
-    let layer = &map_of(host, row)?.layers[index];
+    describe_layer(&map_of(host, row)?.layers[index])
+}
+
+fn describe_layer(layer: &TileLayer) -> Result {
     let (Color([red, green, blue, alpha]), blend) =
         (layer.tint, BLENDS.iter().find(|(_, blend)| Some(*blend) == layer.blend));
     Value::object([
@@ -130,7 +149,7 @@ fn ysort(host: &mut Host, call: &Call) -> Result {
 }
 
 /// The last argument, or else the option `layerIndex`, or else the default one.
-fn chosen_layer(host: &mut Host, row: sente_kernel::Row, call: &Call) -> Result<usize> {
+pub fn chosen_layer(host: &mut Host, row: sente_kernel::Row, call: &Call) -> Result<usize> {
     let which = if call[1].is_nullish() { host.get(&call[0], atom!("layerIndex"))? } else { call[1].clone() };
     layer_of(host, row, &which)
 }
@@ -179,87 +198,5 @@ fn tileset(host: &mut Host, call: &Call) -> Result {
         let world = &mut host.world;
         animation.apply(&world.assets.images, world.core.tilemaps.get_mut(row).expect("it has that layer"), layer);
         Ok(())
-    })
-}
-
-/// By id: the first cell that has it, or else the map's first.
-pub fn samples(map: &TileMap, layer: usize) -> Vec<IVec2> {
-    let mut samples = vec![None; map.layers[layer].n_kinds as usize];
-    for (at, cell) in map.layers[layer].tiles() {
-        samples.get_mut(cell.id() as usize).map(|sample| sample.get_or_insert(at));
-    }
-    samples.into_iter().map(|sample| sample.unwrap_or(map.room[0])).collect()
-}
-
-fn read_terrain(host: &mut Host, name: &str, options: &Value, samples: &[IVec2]) -> Result<Terrain> {
-    let is_blob = match option::<String>(host, options, "mode")?.as_deref() {
-        None | Some("bit16") => false,
-        Some("blob47") => true,
-        Some(mode) => return Err(error!(UnknownName, "'{mode}' is not bit16, blob47 or terrain").into()),
-    };
-    let solid = host.get(options, atom!("solid"))?;
-    let mut members = if solid.is_nullish() { Solid::Everything } else { cells::rule(host, &solid)? };
-    if solid.is_function() {
-        let mut ids = Vec::new();
-        for (id, at) in (0u32..).zip(samples).skip(1) {
-            let is_member = host.call(&solid, &Value::UNDEFINED, &[at.x.into(), at.y.into(), id.into()])?.is_truthy();
-            ids.extend(is_member.then_some(id));
-        }
-        members = Solid::of_ids(ids);
-    }
-    let base = option::<u32>(host, options, "base")?.unwrap_or(1).min(MAX_TILE_KINDS);
-    let transitions: BTreeMap<u8, u32> = option(host, options, "transitions")?.unwrap_or_default();
-    let picture = |mask| {
-        let key = if is_blob { blob47_key(mask) } else { blob47_key(mask) & 15 };
-        transitions.get(&key).copied().unwrap_or_else(|| base + if is_blob { blob47_index(mask) } else { key.into() })
-    };
-    let has_border = host.get(options, atom!("border"))?.is_truthy();
-    Ok(Terrain { name: name.to_owned(), members, has_border, pictures: (0..=255).map(picture).collect() })
-}
-
-/// What the options of `.autotile` ask for. `named` is the map's `terrains`.
-pub fn read_terrains(host: &mut Host, options: &Value, named: &Value, samples: Vec<IVec2>) -> Result<Vec<Terrain>> {
-    let wanted = host.get(options, atom!("terrain"))?;
-    if wanted.is_object() {
-        let name = option::<String>(host, &wanted, "name")?.unwrap_or("terrain".into());
-        return Ok(vec![read_terrain(host, &name, &wanted, &samples)?]);
-    }
-    if wanted.is_nullish() && option::<String>(host, options, "mode")?.as_deref() != Some("terrain") {
-        return Ok(vec![read_terrain(host, "", options, &samples)?]);
-    }
-    let mut terrains = Vec::new();
-    host.for_entries(named, |host, name, terrain| {
-        if let Some(text) = name.as_text().filter(|_| wanted.is_nullish() || wanted.is_same(name)) {
-            terrains.push(read_terrain(host, &text, &terrain, &samples)?);
-        }
-        Ok(())
-    })?;
-    if terrains.is_empty() {
-        return Err(error!(UnknownName, "the map's terrains have no {}", describe(&wanted)).into());
-    }
-    Ok(terrains)
-}
-
-pub fn add_terrain(map: &mut TileMap, layer: usize, terrain: Terrain) -> Result<()> {
-    kinds::make_room_for(map, layer, terrain.pictures.iter().copied().max().unwrap_or(0))?;
-    Ok(map.add_terrain(layer, terrain)?)
-}
-
-fn autotile(host: &mut Host, call: &Call) -> Result {
-    host.write_each(call, |host, row| {
-        let layer = chosen_layer(host, row, call)?;
-        if !call[0].is_truthy_or(true) {
-            let layer = &mut map_of(host, row)?.layers[layer];
-            if !std::mem::take(&mut layer.terrains).is_empty() {
-                layer.plies.clear();
-            }
-            return Ok(());
-        }
-        let options = extras(host, row).options.clone();
-        let (named, samples) = (host.get(&options, atom!("terrains"))?, samples(map_of(host, row)?, layer));
-        let terrains = read_terrains(host, &call[0], &named, samples)?;
-        // A `solid` function may have changed the map.
-        let layer = layer_of(host, row, &layer.into())?;
-        terrains.into_iter().try_for_each(|terrain| add_terrain(map_of(host, row)?, layer, terrain))
     })
 }

@@ -1,6 +1,7 @@
 //! `<tilemap>` and `$.tilemap`. The cells live in the kernel, where physics, drawing and shadows read them directly, so
 //! an edit needs no rebuild.
 
+mod autotile;
 mod cells;
 mod clearance;
 mod create;
@@ -55,6 +56,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     api.on_forget(|host, row| _ = host.state::<AllExtras>().remove(&row));
     cells::install(api)?;
     for install in [
+        autotile::install,
         clearance::install,
         files::install,
         journal::install,

@@ -135,6 +135,7 @@ fn geometry(host: &mut Host, call: &Call) -> Result {
         (atom!("cols"), (end.x - first.x).into()),
         (atom!("rows"), (end.y - first.y).into()),
         (atom!("layers"), Value::array(layers)?),
+        (atom!("images"), Value::array(map.backdrops.iter().map(|backdrop| Value::string(&backdrop.name)))?),
     ] {
         geometry.define(key, value)?;
     }

@@ -184,6 +184,8 @@ impl Import<'_> {
             return Err(within("level", &level.identifier, error!(BadAsset, "its background lies past 1e9 px")));
         }
         self.map.backdrops.push(Backdrop {
+            name: "background".into(),
+            is_visible: true,
             sprite,
             offset_px: corner_px.as_vec2() + background.top_left_px,
             scale: size / Vec2::from(sprite.size.map(f32::from)),

@@ -137,14 +137,15 @@ impl Import<'_> {
             "group" => self.add_layers(layer, own),
             "layer" => self.add_tile_layer(layer, own, depth as f32),
             "objectgroup" => self.add_objects(layer, own, is_solid, depth as f32),
-            _ if own.is_visible => self.add_backdrop(layer, own, depth as f32),
-            _ => Ok(()),
+            _ => self.add_backdrop(layer, own, depth as f32),
         }
     }
 
     fn add_backdrop(&mut self, layer: &Element, own: Inherited, depth: f32) -> Result<()> {
         let Some((sprite, _)) = self.picture(layer)? else { return Ok(()) };
         self.map.backdrops.push(Backdrop {
+            name: layer.label().to_owned(),
+            is_visible: own.is_visible,
             sprite,
             // Before offsets, Tiled gave image layers a position.
             offset_px: own.offset_px + layer.pair(["x", "y"], 0.0)?,
