@@ -62,7 +62,7 @@ export const BUILT_IN = {
     turbulence: 70,
     size: [12, 22],
     end_size: 2,
-    stretch: 160,
+    stretch: 80,
     color: '#ffd24a',
     end_color: '#f0200a',
     alpha_ramp: fade([0, 0.6], [0.12, 0.9], [0.6, 0.7], [1, 0]),

@@ -86,7 +86,12 @@ function definePreset(name, options) {
 /** @type {Particles['preset']} */
 function preset(name, patch) {
   const json = presets.get(name);
-  if (json) return { ...JSON.parse(json), ...patch };
+  if (json) {
+    const options = JSON.parse(json);
+    // A game's own picture was not drawn to be a streak.
+    if (Object.hasOwn(BUILT_IN, name) && (patch?.texture || patch?.src)) delete options.stretch;
+    return { ...options, ...patch };
+  }
   const known = [...presets.keys()].join(', ');
   throw failure('E_UNKNOWN_NAME', `${internal.inspect(name)} is not a particle preset: ${known}`);
 }

@@ -7,6 +7,7 @@ mod draw_list;
 mod draws;
 mod nodes;
 mod order;
+mod shelves;
 mod sources;
 
 pub use draw_list::MAX_QUADS;

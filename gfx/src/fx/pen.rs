@@ -23,7 +23,7 @@ pub(super) struct Knot {
     pub alpha: f32,
 }
 
-pub(super) type Line = SmallVec<[Knot; MAX_POINTS * MAX_CUTS + 2]>;
+pub(super) type Line = SmallVec<[Knot; MAX_POINTS * MAX_CUTS]>;
 
 /// A curve through the knots. Its tangents are as long as each stretch, so uneven spacing makes no loops.
 pub(super) fn smoothed(knots: &[Knot]) -> Line {

@@ -95,7 +95,7 @@ impl<'a> Painter<'a> {
         let mut line = if is_smooth { smoothed(&knots) } else { Line::from_slice(&knots) };
         // A round nose, in place of a cut end.
         let ahead = (head.pos - line[line.len() - 2].pos).normalize_or_zero() * width_px * head.width;
-        for (along, width, alpha) in [(0.35, 0.85, 0.8), (0.8, 0.4, 0.0)] {
+        for (along, width, alpha) in [(0.3, 0.9, 0.9), (0.65, 0.62, 0.55), (1.1, 0.15, 0.0)] {
             line.push(Knot { pos: head.pos + ahead * along, width: head.width * width, alpha: head.alpha * alpha });
         }
         self.pen.stroke(&line, &[(color, width_px), (hot(color).faded(0.8), width_px * 0.35)]);
@@ -142,9 +142,10 @@ impl<'a> Painter<'a> {
         let radius_px = full_radius_px * (0.18 + 0.82 * ease_out(t));
         if self.pen.sees(Aabb::around(center, Vec2::splat(radius_px + 2.0 * width_px))) {
             let (color, width_px) = (color.faded((1.0 - t).powf(1.5)), width_px * (1.0 - 0.7 * t));
-            self.pen.halo(center, radius_px, (radius_px * 0.62).min(radius_px - width_px).max(0.0), color.faded(0.38));
-            self.pen.halo(center, radius_px, radius_px + 1.6 * width_px, color.faded(0.38));
-            self.pen.add(Instance::ring(center, radius_px, width_px * 0.7, color.faded(0.8)));
+            self.pen.halo(center, radius_px, (radius_px * 0.6).max(0.0), color.faded(0.16));
+            self.pen.halo(center, radius_px, (radius_px - 2.2 * width_px).max(0.0), color.faded(0.5));
+            self.pen.halo(center, radius_px, radius_px + 1.2 * width_px, color.faded(0.66));
+            self.pen.add(Instance::ring(center, radius_px, width_px * 0.4, hot(color).faded(0.75)));
         }
     }
 
