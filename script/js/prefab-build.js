@@ -30,6 +30,7 @@ const SHARED = [
   'hurtbox',
 ];
 const PICTURES = ['sprite', 'src', 'frames', 'texture'];
+const MAP_CALLS = ['stamp', 'autotile', 'collisions', 'defineTiles', 'tileLayerOptions', 'tileset', 'ysort'];
 /** These size themselves. */
 const UNSIZED = ['text', 'tilemap'];
 
@@ -164,11 +165,28 @@ function freeId(id) {
  * @property {unknown} [options] for `setup`
  */
 
+/** @param {{ options: TilemapOptions, calls: any[][], changes: any[] }} data @param {Attributes} attributes */
+function makeMap({ options, calls, changes }, attributes) {
+  const [, path, rules] = calls.find(([name]) => name === 'load') ?? [];
+  const map = path ? $.tilemap.load(path, { ...rules, spawn: false }) : $('<tilemap>', { ...options });
+  try {
+    for (const [name, ...args] of calls.filter(([name]) => MAP_CALLS.includes(name))) {
+      /** @type {any} */ (map)[name](...args.map((value) => value ?? undefined));
+    }
+    const { ok, error } = map.setTiles(changes);
+    if (!ok) throw failure('E_BAD_ARGUMENT', `the edits no longer fit the map: ${internal.inspect(error)}`);
+    return map.attr(attributes);
+  } catch (error) {
+    map.remove();
+    throw error;
+  }
+}
+
 /** @param {Part} part @param {Attributes} attributes */
 function make(part, attributes) {
   const { markup, tilemap } = /** @type {NonNullable<Part['plan']>} */ (part.plan);
   try {
-    return /** @type {Wrapper} */ (tilemap ? internal.tilemapFromRecipe(tilemap, attributes) : $(markup, attributes));
+    return /** @type {Wrapper} */ (tilemap ? makeMap(tilemap, attributes) : $(markup, attributes));
   } catch (error) {
     throw part.source?.file ? part.source.fault(`cannot be made: ${/** @type {Error} */ (error).message}`) : error;
   }

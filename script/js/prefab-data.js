@@ -60,6 +60,17 @@ function attrsOf(node, tag, { hasParallax, outline, ...hidden }) {
   return plain(Object.fromEntries(names.sort().map((name) => [name, attrs[name]])));
 }
 
+/** The calls that made a map, and its edits since. @param {Wrapper} map */
+function mapDataOf(map) {
+  /** @type {unknown[][]} */
+  const calls = [...(internal.tilemapMemory(map).recipe?.calls.values() ?? [])];
+  if (calls.some(([name, room]) => name === 'stamp' && typeof room !== 'string')) {
+    throw failure('E_UNSUPPORTED', 'a map that was stamped from another node has no data; stamp it from a file');
+  }
+  const { id: _id, class: _class, parent: _parent, ...options } = internal.tilemapOptions(map) ?? {};
+  return { options, calls, changes: map.changes() };
+}
+
 /**
  * @param {Wrapper} node
  * @param {boolean} isRoot a root is always described in the world's terms
@@ -71,7 +82,7 @@ export function dataOf(node, isRoot = true) {
   const isLocal = !isRoot && node.transformSpace() === 'local';
   const [{ x, y }, scale] = isLocal ? [node.localAt(), node.localScale()] : [node.pos(), node.scale()];
   if (isLocal) hidden.local = true;
-  if (tag === 'tilemap') hidden.tilemap = internal.tilemapRecipe(node);
+  if (tag === 'tilemap') hidden.tilemap = mapDataOf(node);
   return {
     tag,
     id: read('id'),

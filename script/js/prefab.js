@@ -171,12 +171,13 @@ export function instanceOf(object, prefabs) {
 }
 
 /**
- * For maps. A function in `prefabs` gets the object and makes the nodes itself.
+ * For maps. A function in `prefabs`, or in its place, gets the object and makes the nodes itself.
  * @param {MapObject[]} objects
  * @param {{ parent?: Nodes, prefix?: string, prefabs?: Record<string, any> }} options
  */
 internal.spawnObjects = (objects, { parent, prefix, prefabs } = {}) => {
   const spawn = (/** @type {MapObject} */ object) => {
+    if (typeof prefabs === 'function') return $(prefabs(object));
     const [kind, instance] = [object.class || object.name, instanceOf(object, prefabs)];
     if (prefabs && Object.hasOwn(prefabs, kind) && typeof prefabs[kind] === 'function') return $(prefabs[kind](object));
     const nid = prefix ? `${prefix}/${object.id}` : String(object.id);

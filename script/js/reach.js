@@ -141,14 +141,15 @@ function* walk(node, { x, y }, { speed, braking }) {
 
 /** @param {Wrapper} node @param {RouteMove} move */
 function* play(node, { kind, direction, steer: [from, until, back], presses, release, ticks }) {
-  let hasFlown = false;
+  let [hasFlown, hasLanded] = [false, false];
   for (let tick = 0; tick < ticks + PATIENCE_TICKS; tick++) {
-    const isOnFloor = node.controller()?.onFloor;
-    if (hasFlown && isOnFloor) break;
+    const isOnFloor = Boolean(node.controller()?.onFloor);
+    hasLanded ||= hasFlown && isOnFloor;
+    if (hasLanded && node.velocity().x === 0) break;
     hasFlown ||= !isOnFloor;
-    const stick = Number(tick >= from && tick < until) - Number(tick >= back);
+    const stick = hasLanded ? 0 : Number(tick >= from && tick < until) - Number(tick >= back);
     node.steer(direction * stick, kind === 'drop' && tick === 0 ? 1 : 0);
-    if (presses.includes(tick)) node.requestJump();
+    if (presses.includes(tick) && !hasLanded) node.requestJump();
     if (tick === release) node.releaseJump();
     yield;
   }

@@ -1,7 +1,7 @@
 // `$.room`: one room at a time. The next is built beside the current one, which ends only once that has worked.
 
 import { extend, failure, internal } from './internal.js';
-import { isPrefab, partOf } from './prefab.js';
+import { instanceOf, isPrefab, partOf } from './prefab.js';
 import { plain } from './prefab-data.js';
 import { Contents } from './room-contents.js';
 import { layoutOf, mapPathOf, sourceOf } from './room-format.js';
@@ -24,10 +24,13 @@ let generation = 0;
 /** @param {Visit} of @returns {RoomChanges} */
 const changesOf = ({ contents, map }) => ({ ...contents.changes(), tiles: map.exists() ? map.changes() : [] });
 
+/** The room makes its instances itself. The map only has to learn which of its tile objects not to draw. @param {MapObject} object */
+const claim = (object) => (object.tile && instanceOf(object) ? $('<area>').remove() : null);
+
 /** @param {Source} room */
 function mapOf(room) {
   const [path, { tilemap, level }] = [mapPathOf(room), room.value];
-  if (path) return $.tilemap.load(path, { level, spawn: false });
+  if (path) return $.tilemap.load(path, { level, prefabs: /** @type {any} */ (claim) });
   if (!tilemap) return $(null);
   const map = $.tilemap.create({ ...tilemap, src: tilemap.src && room.at('tilemap').at('src').assetPath() });
   return map.at(tilemap.x ?? map.w / 2, tilemap.y ?? map.h / 2);
@@ -85,8 +88,10 @@ function stage(id, scope, { marker, traveller }, changes) {
   const map = mapOf(room);
   const layout = layoutOf(id, room, map.objects());
   if (marker !== undefined && !layout.markers[marker])
-    throw room.at('markers').fault(`has no '${marker}'`, 'E_UNKNOWN_NAME');
-  if (changes?.tiles.length) map.setTiles(changes.tiles);
+    throw failure('E_UNKNOWN_NAME', `the room '${id}' has no marker named ${internal.inspect(marker)}`);
+  if (changes?.tiles.length && !(map.exists() && map.setTiles(changes.tiles).ok)) {
+    internal.warn('E_BAD_ARGUMENT', `the edits of the room '${id}' no longer fit its map, and are left out`);
+  }
   if (map.exists()) layout.bounds ??= { x: map.x - map.w / 2, y: map.y - map.h / 2, w: map.w, h: map.h };
   const contents = new Contents(
     layout.instances,

@@ -9,6 +9,7 @@ import { batchesOf, objectsFrom, populate, populateAll, toWorld } from './tilema
  * @property {() => Wrapper} [start]
  * @property {Map<unknown, (map: Wrapper) => unknown>} steps In order. A step replaces an earlier one of its key.
  * @property {Set<string>} paths
+ * @property {Map<unknown, unknown[]>} calls The same steps as a method's name and arguments, for `.toData()`.
  */
 
 /** By path: the levels of it that are kept as rooms. @type {Map<string, Set<string | undefined>>} */
@@ -17,15 +18,17 @@ const rooms = new Map();
 /** @param {Wrapper} map @returns {Recipe} */
 function recipeOf(map) {
   const memory = internal.tilemapMemory(map);
-  memory.recipe ??= { steps: new Map(), paths: new Set() };
+  memory.recipe ??= { steps: new Map(), paths: new Set(), calls: new Map() };
   return memory.recipe;
 }
 
-/** @param {Wrapper} map @param {unknown} key @param {(map: Wrapper) => unknown} step */
-function remember(map, key, step) {
-  const { steps } = recipeOf(map);
+/** @param {Wrapper} map @param {unknown} key @param {(map: Wrapper) => unknown} step @param {unknown[]} call */
+function remember(map, key, step, call) {
+  const { steps, calls } = recipeOf(map);
   steps.delete(key);
   steps.set(key, step);
+  calls.delete(key);
+  calls.set(key, call);
 }
 
 /** As the importer takes it. @param {MapPart} part */
@@ -138,7 +141,7 @@ extend($.tilemap, {
     return withSpare(watch(path, start), (map) => {
       const options = { spawn, prefabs, prefix };
       Object.assign(recipeOf(map), { start, paths: new Set([path]) });
-      remember(map, 'objects', (again) => addBatch(again, 0, options));
+      remember(map, 'objects', (again) => addBatch(again, 0, options), ['load', path, { solid, tiles, level, world }]);
       const { batch, objects } = addBatch(map.attr(attributes), 0, options);
       populate(map, batch, objects, spawn !== false);
       return map;
@@ -161,7 +164,7 @@ extend($.fn, {
     };
     const { placed, batch, objects } = step(this);
     recipe.start ??= () => $('<tilemap>', own);
-    remember(this, step, step);
+    remember(this, step, step, ['stamp', source, x, y, { ...given, parent: undefined, spawn: false }]);
     if (typeof source === 'string') recipe.paths.add(source);
     const nodes = populate(this, batch, objects, options.spawn !== false);
     return { ...placed, objects: objects.map(toWorld(this)), nodes };
@@ -189,10 +192,15 @@ for (const [name, subjectOf] of Object.entries(SUBJECTS)) {
     return this.each((_, map) => {
       if (!map.exists()) return;
       const layer = map.tileLayer();
-      remember(map, `${name} ${layer} ${subject}`, (again) => {
-        if (layer < $.tilemap.geometry(again).layers.length) again.tileLayer(layer);
-        native.call(again, first, second);
-      });
+      remember(
+        map,
+        `${name} ${layer} ${subject}`,
+        (again) => {
+          if (layer < $.tilemap.geometry(again).layers.length) again.tileLayer(layer);
+          native.call(again, first, second);
+        },
+        [name, first, second],
+      );
     });
   };
 }

@@ -134,14 +134,10 @@ impl<'a> Trial<'a> {
     /// `error` is in margins: to the right at the start, and higher in each jump.
     pub fn run(&self, place: IVec2, by: &Move, error: Vec2) -> Option<Landing> {
         let (mut body, error) = (self.stand(place), error.as_dvec2() * self.margin);
-        if error.x != 0.0 {
-            body.vel.x = error.x;
-            self.advance(&mut body)?;
-            body.vel.x = 0.0;
-        }
+        self.shove(&mut body, error.x)?;
         let jump = (self.jump * self.jump + 2.0 * self.gravity[0] * error.y).max(0.0).sqrt();
         let (mut has_flown, mut has_landed, mut can_cut) = (false, false, false);
-        let (mut n_presses, mut press_tick) = (by.n_presses, by.press_tick);
+        let (mut n_presses, mut press_tick, mut is_stopped) = (by.n_presses, by.press_tick, false);
         for tick in 0..MAX_TICKS {
             self.steer(&mut body, if has_landed { 0.0 } else { by.stick(tick) });
             if tick == press_tick && n_presses > 0 && !has_landed {
@@ -156,7 +152,13 @@ impl<'a> Trial<'a> {
             if !body.is_on_floor {
                 body.vel.y = (body.vel.y + self.gravity[usize::from(body.vel.y >= 0.0)]).min(self.max_fall);
             }
+            let was_stopped = std::mem::replace(&mut is_stopped, body.vel.x != 0.0);
             self.advance(&mut body)?;
+            is_stopped &= body.vel.x == 0.0;
+            // A wall has wiped out the error, and may let go of the body a tick sooner or later.
+            if was_stopped && body.vel.x != 0.0 && error.x != 0.0 {
+                self.shove(&mut body, self.margin.max(self.speed).copysign(error.x))?;
+            }
             // The floor must have let go of it in time, and hold it once it has landed.
             let is_caught = by.drops
                 && tick + 2 >= self.jumper.tuning.drop_ticks
@@ -168,6 +170,14 @@ impl<'a> Trial<'a> {
             }
         }
         None
+    }
+
+    /// Moves the body sideways, as far as walls let it.
+    fn shove(&self, body: &mut Body, by: f64) -> Option<()> {
+        let vel = std::mem::replace(&mut body.vel, DVec2::X * by);
+        self.advance(body)?;
+        body.vel = vel;
+        Some(())
     }
 
     /// The nearest place that shares floor with a body at rest.
