@@ -31,7 +31,7 @@ export const workshop = {
     robot.at($.script.keep('x', () => robot.pos().x) ?? -20, FLOOR_Y);
     const lantern = $('<sprite>', { id: 'lantern', sprite: PROPS, parent: robot, socket: 'hand', lit: false });
     lantern.animate('burn');
-    const glow = $('<light>', { parent: robot, socket: 'hand', intensity: 1.1 });
+    const glow = $('<light>', { parent: robot, socket: 'hand', intensity: 0.8 });
 
     let isRaising = false;
     robot.on('anim:end', () => {

@@ -1,5 +1,6 @@
 // `$.reload` and `$.script`, and the banner that shows why a file was refused.
 
+import { attempt, toJson } from './fs.js';
 import { callable, failure, internal } from './internal.js';
 import { Listeners } from './listeners.js';
 import { GAME, OwningScope, own } from './scope.js';
@@ -9,12 +10,14 @@ const [TEXT_PX, LINE_PX, MARGIN_PX] = [15, 20, 12];
 /** An error this soon after a restart is the edit's doing. */
 const N_FIRST_FRAMES = 10;
 
+/** @typedef {{ name: string, options: AsyncLoadOptions }} Return */
+
 const listeners = new Listeners('reloaded failed');
 /** By what failed to reload. @type {Map<string, EngineFault>} */
 const faults = new Map();
 /** @type {Map<string, () => unknown>} */
 const keepers = new Map();
-/** What the context before this one left. @type {{ count: number, scene: string | null, kept: Record<string, unknown> }} */
+/** What the context before this one left. @type {{ count: number, scene: Return | null, kept: Record<string, unknown> }} */
 let handed = { count: 0, scene: null, kept: {} };
 let resumesScene = true;
 let nWatches = 0;
@@ -62,6 +65,23 @@ function note(subject, fault) {
   }
 }
 
+/** Null if the scene was entered with something that is not plain data. @returns {Return | null} */
+function sceneToResume() {
+  const { name, options: { resources, steps, data } = {} } = internal.sceneVisit();
+  /** @this {any} @param {string} key @param {unknown} value */
+  function plain(key, value) {
+    const given = this[key];
+    if (Object(given) !== given || Array.isArray(given) || Object.getPrototypeOf(given) === Object.prototype)
+      return value;
+    throw new TypeError('it is not plain data');
+  }
+  try {
+    return name === undefined ? null : { name, options: JSON.parse(JSON.stringify({ resources, steps, data }, plain)) };
+  } catch {
+    return null;
+  }
+}
+
 function afterRestart() {
   const scope = new OwningScope(internal.openScope(GAME));
   let nFrames = 0;
@@ -69,7 +89,9 @@ function afterRestart() {
     $.update(() => {
       if (++nFrames < N_FIRST_FRAMES) return;
       scope.close();
-      for (const fault of internal.loggedErrors()) note(fault.file ?? 'the game', fault);
+      for (const fault of internal.loggedErrors()) {
+        if (!faults.has(fault.file ?? 'the game')) note(fault.file ?? 'the game', fault);
+      }
     }),
   );
 }
@@ -82,11 +104,13 @@ Object.assign(internal, {
   },
   /** @param {[string, string]} kindAndPath */
   checkFile: ([kind, path]) => void internal.checkers[kind]?.(path),
-  handOver: () => ({
-    count: handed.count + 1,
-    scene: resumesScene ? $.scene.current() : null,
-    kept: { ...handed.kept, ...Object.fromEntries([...keepers].map(([name, keep]) => [name, internal.run(keep)])) },
-  }),
+  handOver() {
+    const kept = { ...handed.kept };
+    for (const [name, save] of keepers) {
+      attempt('error', null, () => Object.assign(kept, JSON.parse(toJson({ [name]: save() }))));
+    }
+    return { count: handed.count + 1, scene: resumesScene ? sceneToResume() : null, kept };
+  },
   /** @param {typeof handed | null} given */
   takeOver(given) {
     handed = given ?? { ...handed, count: 1 };
@@ -94,7 +118,9 @@ Object.assign(internal, {
   },
   /** After `$.ready`, so that it overrides the scene that the game starts in. */
   resumeScene() {
-    if (handed.scene !== null && $.scene.has(handed.scene)) $.scene.load(handed.scene, { transition: 'none' });
+    const { scene } = handed;
+    if (!scene || !$.scene.has(scene.name) || internal.sceneVisit().wanted === scene.name) return;
+    $.scene.loadAsync(scene.name, { ...scene.options, transition: 'none' });
   },
 });
 
@@ -132,7 +158,11 @@ $.script = {
   count: () => handed.count,
   keep(name, save) {
     keepers.set(String(name), callable(save));
-    return Object.hasOwn(handed.kept, name) ? /** @type {any} */ (handed.kept[name]) : undefined;
+    own(() => keepers.get(name) === save && keepers.delete(name), undefined, 'lasting');
+    /** @type {any} */
+    const kept = Object.hasOwn(handed.kept, name) ? handed.kept[name] : undefined;
+    delete handed.kept[name];
+    return kept;
   },
   resumeScene(isOn) {
     resumesScene = Boolean(isOn);

@@ -11,7 +11,7 @@ const HOOKS = /** @type {const} */ (['prepare', 'enter', 'exit', 'update', 'rend
 /** Switching goes on in a pause, and belongs to no scene. @type {import('./sequence.js').Setting} */
 const SWITCHING = { scopeId: GAME, clock: 'ui' };
 
-/** One stay in a scene. `ambientId` is where its hooks run. @typedef {{ name: string, scene: Scene, scope: OwningScope, ambientId: number }} Visit */
+/** One stay in a scene. `ambientId` is where its hooks run. @typedef {{ name: string, scene: Scene, scope: OwningScope, ambientId: number, options: AsyncLoadOptions }} Visit */
 
 /** @type {Map<string, Scene>} */
 const scenes = new Map();
@@ -22,6 +22,8 @@ const defaults = { transition: 'fade', ms: 300 };
 let visit;
 /** The switch that is under way. @type {Sequence | undefined} */
 let switching;
+/** The name of the scene that was last asked for. @type {string | undefined} */
+let wanted;
 let progress = 1;
 /** The switch's resources, and how much of its progress they make. @type {{ request: ResourceRequest, share: number } | undefined} */
 let loading;
@@ -161,9 +163,9 @@ function request(name, options = {}) {
   switching?.cancel();
   const scope = new OwningScope(internal.openScope(GAME));
   const ambientId = scene.scoped ? scope.scopeId : internal.openScope(scope, 'transient');
-  const [next, flow] = [{ name, scene, scope, ambientId }, new Sequence()];
+  const [next, flow] = [{ name, scene, scope, ambientId, options }, new Sequence()];
   let isCommitted = false;
-  [switching, progress, loading] = [flow, 0, undefined];
+  [switching, wanted, progress, loading] = [flow, name, 0, undefined];
   const routine = change(next, options, () => {
     isCommitted = true;
   });
@@ -175,6 +177,8 @@ function request(name, options = {}) {
     });
   });
 }
+
+internal.sceneVisit = () => ({ name: visit?.name, options: visit?.options, wanted });
 
 $.scene = {
   add(name, scene) {

@@ -219,7 +219,7 @@ interface Scripts {
   reload(): boolean;
   /** How often the game has restarted. */
   count(): number;
-  /** `save` gives plain data just before a restart. This gives what it gave before the last one. */
+  /** `save` gives plain data just before a restart. The first call after one gives that data. */
   keep<T>(name: string, save: () => T): T | undefined;
   /** Whether a restart goes back to the current scene. It does by default. */
   resumeScene(on: boolean): this;

@@ -31,7 +31,7 @@ fn png(width: u32, height: u32, pixel: impl Fn(u32) -> [u8; 4]) -> Vec<u8> {
 fn reload(game: &mut Running) {
     game.eval("$.reload.check()");
     game.engine.restart_if_due().unwrap();
-    game.frames(3);
+    game.frames(5);
 }
 
 /// The colour near the bottom, under any banner, and whether there is one.
@@ -107,17 +107,18 @@ fn data_reloads_in_place_and_bad_json_keeps_the_last_good() {
 fn a_changed_script_restarts_the_scene_and_a_broken_one_does_not() {
     let script = "import { speed } from './rules.js'; globalThis.speed = speed;
         globalThis.gold = $.script.keep('gold', () => gold) ?? 0;
-        $.scene.add('title', () => {}).add('cave', () => {}); $.ready(() => $.scene.load('title', {transition: 'none'}));";
-    let setup = Game::new(script).file("rules.js", "export const speed = 1;");
+        $.scene.add('title', () => {}).add('cave', (_, data) => { globalThis.cave = [data, $.resource.get('a.txt')]; });
+        $.ready(() => $.scene.load('title', {transition: 'none'}));";
+    let setup = Game::new(script).file("rules.js", "export const speed = 1;").file("a.txt", "dark");
     let state =
         |game: &mut Running| game.eval("[speed, gold, $.scene.current(), $.script.count(), $.reload.errors().length]");
     setup.play(|game| {
         game.frames(3);
-        game.eval("gold = 7, $.scene.load('cave', {transition: 'none'}), 0");
-        game.frames(3);
+        game.eval("gold = 7, $.scene.load('cave', {transition: 'none', data: {door: 2}, resources: ['a.txt']}), 0");
+        game.frames(5);
         edit(setup.dir(), "rules.js", "export const speed = 2;");
         reload(game);
-        assert_eq!(state(game), json!([2, 7, "cave", 1, 0]));
+        assert_eq!((state(game), game.eval("cave")), (json!([2, 7, "cave", 1, 0]), json!([{"door": 2}, "dark"])));
 
         edit(setup.dir(), "rules.js", "\nexport const speed = ;");
         reload(game);
@@ -133,6 +134,34 @@ fn a_changed_script_restarts_the_scene_and_a_broken_one_does_not() {
         reload(game);
         assert_eq!(state(game), json!([3, 7, "cave", 3, 0]));
         game.forget_diagnostics();
+    });
+}
+
+#[test]
+fn a_map_from_the_background_reloads_its_collision_data_or_keeps_it() {
+    let tileset = |top: &str| {
+        format!(
+            r#"<tileset name="t" tilewidth="16" tileheight="16" tilecount="1" columns="1"><image source="t.png" width="16" height="16"/>
+            <tile id="0"><objectgroup><object id="1" x="0" y="{top}" width="16" height="4"/></objectgroup></tile></tileset>"#
+        )
+    };
+    let map = r#"<map version="1.10" orientation="orthogonal" width="1" height="1" tilewidth="16" tileheight="16">
+        <tileset firstgid="1" source="t.tsx"/><layer name="a" width="1" height="1"><data encoding="csv">1</data></layer></map>"#;
+    let script = "$('<sprite>').sprite('other.png').at(99, 0); await $.resource.request(['a.tmx']); $.tilemap.load('a.tmx'); $.camera.at(8, -102);";
+    let setup = Game::new(script).with_gpu(320, 240).file("a.tmx", map).file("t.tsx", tileset("2"));
+    let setup = setup.file("t.png", png(16, 16, |_| RED)).file("other.png", png(16, 16, |_| BLUE));
+    let floor_y = |game: &mut Running| game.number("$.world.raycast({x: 8, y: -20}, {x: 8, y: 40}).point.y").round();
+    setup.play(|game| {
+        game.run_to_end();
+        game.frames(2);
+        assert_eq!((floor_y(game), look(game)), (2.0, (RED, false)));
+        edit(setup.dir(), "t.tsx", &tileset("9")[..200]);
+        reload(game);
+        assert_eq!((floor_y(game), look(game), game.take_diagnostics().len()), (2.0, (RED, true), 1));
+        edit(setup.dir(), "t.tsx", tileset("9"));
+        edit(setup.dir(), "t.png", png(16, 16, |_| BLUE));
+        reload(game);
+        assert_eq!((floor_y(game), look(game), game.number("$.script.count()")), (9.0, (BLUE, false), 0.0));
     });
 }
 

@@ -60,6 +60,7 @@ fn names_that_another_system_cannot_hold_are_errors() {
 #[test]
 fn a_warning_fails_only_a_strict_check_and_no_script_runs() {
     let place = Place::new("throw new Error('ran')").with("game/a.input.json", r#"{"actions": {}, "other": 1}"#);
+    place.write("game/save.json", include_str!("samples/save-1.json"));
     place.sente("check game").shows(0, &["0 errors, 1 warning"]);
     place.sente("check game --strict").shows(1, &[]);
     place.sente("check .").shows(1, &["there is no main.js"]);

@@ -100,7 +100,7 @@ test('a node on a socket follows it in the same tick, through a flip and a turn'
   await until(() => robot.frame() === 11);
   near(held[0].pos(), { x: 113, y: 19 });
   near(robot.scale(-2, 2).socket('hand'), { x: 74, y: -12 });
-  near(held[1].pos(), robot.angle(1).socket('hand'));
+  near(robot.angle(1).socket('hand'), held[1].pos());
   equal([robot.socket('foot'), held[0].attr('socket')], [null, 'hand']);
 });
 
