@@ -20,8 +20,11 @@ export const SHEETS = {
   mushroom: sheet('mushroom', 4, 22, 16),
 };
 
-/** The map is on layer 0. Layers from 1000 up are drawn after the lighting, so they shine in the dark. */
-export const LAYER = { things: 1, creatures: 1000, hero: 1001, shining: 1002, hud: 1003 };
+/**
+ * The map is on layer 0. Layers from 1000 up are drawn after the lighting, so they shine in the dark.
+ * The HUD's comes after the screen effects too.
+ */
+export const LAYER = { things: 1, creatures: 2, hero: 3, shining: 1000, hud: 1_000_000 };
 
 $.clip.define('idle', { frames: [0, 1, 2, 3, 5, 5, 0, 1, 2, 3, 4, 5], fps: 6 });
 $.clip.define('run', { frames: [6, 7, 8, 9, 10, 11], fps: 14 });

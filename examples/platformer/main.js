@@ -6,6 +6,8 @@ import { addBat, addBeetle } from './creatures.js';
 import { addFireflies, addGlow, addLeaves, addTorch, startDusk } from './effects.js';
 import { Hero } from './hero.js';
 import { Hud } from './hud.js';
+import { defineMaterials } from './materials.js';
+import { startScreenEffects } from './screen.js';
 import { addCheckpoint, addGem, addGoal, addMushroom, addSpikes, addWater } from './things.js';
 
 /**
@@ -28,6 +30,7 @@ const CLASSES = {
 };
 
 $.ready(() => {
+  defineMaterials();
   const map = $.tilemap.load('level/ruins.tmx').tileOccluders(true);
   const bounds = $.tilemap.geometry(map);
   $.world.gravity(0, 900);
@@ -36,6 +39,7 @@ $.ready(() => {
   const hero = new Hero(map.objects('start')[0]);
   for (const object of map.objects('Things')) CLASSES[object.class]?.(object, hero);
   startDusk(map.objects('dark'), hero.node);
+  startScreenEffects(hero.node);
 
   startCamera(hero.node, bounds, map.objects('cellar'));
 

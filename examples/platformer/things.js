@@ -2,6 +2,7 @@
 
 import { LAYER, SHEETS } from './art.js';
 import { addFire, burst } from './effects.js';
+import { sendWave } from './screen.js';
 
 /** @typedef {(object: MapObject, hero: import('./hero.js').Hero) => void} Thing */
 
@@ -56,6 +57,16 @@ export const addSpikes = (area, hero) => {
 
 /** @type {Thing} */
 export const addWater = (area, hero) => {
+  $('<fog>', {
+    x: area.cx,
+    y: area.y - 6,
+    w: area.w + 60,
+    h: 56,
+    color: '#e8a8d0',
+    density: 0.4,
+    speed: 5,
+    layer: LAYER.things,
+  });
   zone(area).on('enter', () => {
     burst(hero.feet, '#c0c8ff', 24);
     hero.fall();
@@ -82,6 +93,7 @@ export const addGoal = (foot) => {
     beacon.off('enter');
     addFire(bowl.x, bowl.y, 3);
     burst(bowl, '#ffd080', 90, 190);
+    sendWave(bowl);
     $.camera.shake(6, 500);
     $.emit('won');
   });
