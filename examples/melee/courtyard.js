@@ -9,9 +9,18 @@ export const sheet = (name, cols) => ({ src: `art/${name}.png`, cols });
 
 // The view is 320×180, so the built-in sparks would be too large.
 const SPARKS = { size: [3, 5.5], speed: [60, 220] };
-$.hits.define('slain', { preset: 'kill', camera: 3, particles: { ...SPARKS, spread: 360 } });
-$.hits.define('cut', { preset: 'light', shake: 1, particles: SPARKS, kill: 'slain' });
-$.hits.define('crush', { preset: 'heavy', flash: '#ff5a5a', shake: 2, camera: 3, particles: SPARKS, kill: 'slain' });
+for (const name of ['cut', 'crush', 'slain']) $.sfx.bank(name, { files: [`sounds/${name}`], pitch: 0.1 });
+$.hits.define('slain', { preset: 'kill', sound: 'slain', camera: 3, particles: { ...SPARKS, spread: 360 } });
+$.hits.define('cut', { preset: 'light', sound: 'cut', shake: 1, particles: SPARKS, kill: 'slain' });
+$.hits.define('crush', {
+  preset: 'heavy',
+  sound: 'crush',
+  flash: '#ff5a5a',
+  shake: 2,
+  camera: 3,
+  particles: SPARKS,
+  kill: 'slain',
+});
 
 export function addCourtyard() {
   $.camera.at(0, 0).zoom(4);

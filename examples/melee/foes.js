@@ -15,7 +15,11 @@ $.anim.clip('spit', {
 
 $.anim.clip('smash', {
   duration: 1400,
-  tracks: [{ type: 'sprite', keys: keys({ 0: 4, 200: 5, 600: 6, 660: 7 }) }],
+  tracks: [
+    { type: 'sprite', keys: keys({ 0: 4, 200: 5, 600: 6, 660: 7 }) },
+    { type: 'audio', resource: 'sounds/swing', at: 520 },
+    { type: 'audio', resource: 'sounds/smash', at: 660, keep: true },
+  ],
   events: [
     { at: 620, window: 'club', windowPhase: 'open' },
     { at: 660, name: 'thud' },
@@ -45,7 +49,10 @@ export function addLantern(x, ronin) {
   const lantern = addFoe({ ...picture, class: 'lantern', x, y: -38, hp: 2, gravity: false }).flip(x > 0, false);
   return lantern.playClip('spit').on('spit', () => {
     if (!lantern.alive() || !ronin.alive()) return;
-    lantern.flip(ronin.x < lantern.x, false);
+    lantern
+      .flip(ronin.x < lantern.x, false)
+      .sound('sounds/spit')
+      .playSound();
     $('<bullet>', { ...FIGHTER, ...lantern.pos(), w: 20, h: 10, layer: 4, sprite: sheet('fire', 4) })
       .collisionCircle(3)
       .hitbox('flame', { owner: lantern, damage: 1, knockback: { x: 90, y: -80 }, fx: 'crush' })

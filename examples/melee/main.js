@@ -35,6 +35,7 @@ $.scene.add('gate', {
     const fight = $.flow.run(function* () {
       for (const wave of WAVES) {
         yield 900;
+        $.sound.play('sounds/gong', { volume: 0.7 });
         const foes = $(wave(ronin));
         yield $.flow.until(() => !foes.some((_, foe) => foe.alive()));
       }

@@ -20,6 +20,7 @@ $.anim.clip('slash', {
     { type: 'sprite', keys: keys({ 0: 11, 60: 12 }) },
     { type: 'rotation', target: 'sword', keys: keys({ 0: REST, 50: -2.2, 120: 0.5, 220: 0.55, 300: REST }) },
     { type: 'sprite', target: 'trail', keys: keys({ 0: 0, 60: 1, 100: 2, 160: 3, 210: 0 }) },
+    { type: 'audio', resource: 'sounds/swing', at: 20, gain: 0.7 },
   ],
   events: [
     { at: 60, window: 'blade', windowPhase: 'open' },

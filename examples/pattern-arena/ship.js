@@ -19,6 +19,7 @@ export function addShip(target) {
   };
   const fire = () => {
     if (!$.input.down('fire')) return;
+    $.sfx.play('bolt');
     bolts.spawn(ship.worldPoint(24, 0)).projectile({ angle: $.math.deg(ship.rotation()), speed: 900, rotate: true });
   };
   $.time.onTick(aim, { node: ship });

@@ -16,6 +16,7 @@ $.anim.clip('glare', {
         { t: 700, v: 1 },
       ],
     },
+    { type: 'audio', resource: 'sounds/charge' },
   ],
   events: [{ at: 480, name: 'release' }],
 });
@@ -23,6 +24,7 @@ $.anim.clip('glare', {
 $.pattern
   .load('patterns.json')
   .action('fan', ({ count, arc, speed, turn = 0, spin = 0, isAimed }, { node, index }) => {
+    $.sfx.play('volley');
     const aim = isAimed ? $.math.deg(node.angleTo('#ship')) : 0;
     for (let i = 0; i < count; i++) {
       const angle = aim + turn + spin * index + (arc * (i - (count - 1) / 2)) / count;

@@ -2,6 +2,7 @@
 
 import { startCamera } from './camera.js';
 import { addHero } from './hero.js';
+import { startSound } from './sound.js';
 import { addCheckpoint, addGoal, addHint, addRaft, addSnail, addStar, startHud } from './things.js';
 
 $.input.bind('jump', ['space', 'gamepad.a']).bind('dash', ['x', 'shift', 'gamepad.x']);
@@ -29,4 +30,5 @@ $.ready(() => {
   for (const object of map.objects('Things')) CLASSES[object.class]?.(object, hero);
   startCamera(hero, bounds, map.objects('view'));
   startHud();
+  startSound(hero);
 });

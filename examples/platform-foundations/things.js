@@ -23,7 +23,10 @@ export function addSnail({ x, y }, hero) {
     .animate('wave')
     .patrol({ speed: 16, range: 32, wait: 400 })
     .attr({ trigger: true, detect: hero })
-    .on('enter', ({ self }) => hero.knockback(hero.x < self.x ? -190 : 190, -170, 260).flash());
+    .on('enter', ({ self }) => {
+      hero.knockback(hero.x < self.x ? -190 : 190, -170, 260).flash();
+      $.sfx.play('bump');
+    });
 }
 
 /** @param {MapObject} place @param {Wrapper} hero */

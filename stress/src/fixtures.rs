@@ -18,6 +18,8 @@ pub enum Gate {
     Budget,
     /// The worst frame may take only this much longer than the median.
     Hitch { limit_ms: f64 },
+    /// The p95 frame may take only this share of a 60th of a second, which is its share of a core.
+    Share(f64),
     /// Each of these, over the reference workload, must be near its recorded value.
     Ratios(&'static [Statistic]),
 }
@@ -36,7 +38,7 @@ const fn steady(name: &'static str) -> Fixture {
     Fixture { name, n_frames: 600, gate: Gate::Ratios(&[Statistic::P50]) }
 }
 
-pub const FIXTURES: [Fixture; 14] = [
+pub const FIXTURES: [Fixture; 15] = [
     Fixture { name: "arena", n_frames: 1200, gate: Gate::Budget },
     Fixture { name: "arena-x10", n_frames: 600, gate: Gate::Ratios(&[Statistic::P50, Statistic::P95]) },
     steady("transforms"),
@@ -47,6 +49,7 @@ pub const FIXTURES: [Fixture; 14] = [
     steady("particles"),
     Fixture { name: "churn", n_frames: 3000, gate: Gate::Ratios(&[Statistic::P99, Statistic::Max]) },
     Fixture { name: "loading", n_frames: 360, gate: Gate::Hitch { limit_ms: 4.0 } },
+    Fixture { name: "voices", n_frames: 1200, gate: Gate::Share(0.05) },
     steady("playouts-9"),
     steady("playouts-19"),
     steady("network-9"),

@@ -67,7 +67,8 @@ impl Baseline {
         }
         let Gate::Ratios(statistics) = fixture.gate else {
             let value = best(runs, |run| run.report.cpu_ms.p95);
-            return Ok(vec![Verdict { statistic: "p95", unit: "ms", value, limit: budget_ms }]);
+            let limit = if let Gate::Share(share) = fixture.gate { share * 1000.0 / 60.0 } else { budget_ms };
+            return Ok(vec![Verdict { statistic: "p95", unit: "ms", value, limit }]);
         };
         let judge = |&statistic: &Statistic| {
             let recorded = self.0.get(fixture.name).and_then(|ratios| ratios.get(statistic.name()));

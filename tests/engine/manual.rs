@@ -28,6 +28,8 @@ fn every_sample_that_needs_no_map_file_runs() {
             eprintln!("{}:\n{sample}", path.display());
             let images = sample.split('\'').filter(|word| word.ends_with(".png"));
             let game = images.fold(Game::new(sample), |game, name| game.image(name, 256, 256, |_, _| [255; 4]));
+            let sounds = sample.split('\'').filter(|word| word.ends_with(".wav") || word.ends_with(".ogg"));
+            let game = sounds.fold(game, |game, name| game.file(name, include_bytes!("../acceptance/sounds/sine.ogg")));
             game.play(|game| game.frames(30));
             n_samples += 1;
         }
@@ -85,6 +87,9 @@ fn the_types_list_exactly_what_dollar_has() {
         ("Scripts", "$.script"),
         ("Curves", "$.curve"),
         ("Machines", "$.state"),
+        ("SoundControl", "$.sound"),
+        ("AudioControl", "$.audio"),
+        ("Sfx", "$.sfx"),
     ];
     let types: String = files_in("script/types", "ts").into_iter().map(|(_, text)| text).collect();
     let mut script = String::from(

@@ -7,6 +7,7 @@ use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
 use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::{Error, Result};
 use symphonia::core::formats::probe::Hint;
@@ -64,6 +65,11 @@ impl Decoder {
             loop {
                 match self.format.next_packet()? {
                     Some(packet) if packet.track_id != self.track_id => {}
+                    Some(mut packet) if self.codec.codec_params().codec == CODEC_ID_MP3 => {
+                        // This demuxer alone counts the encoder's padding in a packet's length.
+                        packet.dur = packet.dur.saturating_sub(packet.trim_start).saturating_sub(packet.trim_end);
+                        return Ok(Some(packet));
+                    }
                     packet => return Ok(packet),
                 }
             }

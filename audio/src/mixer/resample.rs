@@ -4,13 +4,15 @@
 
 use std::f64::consts::PI;
 
-use fearless_simd::{f32x8, f32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 
 use super::cursor::{MAX_STEP, ONE};
 use super::{BLOCK, Block};
 
 const LANES: usize = 16;
 const PART_TAPS: usize = 2 * LANES;
+/// Products are stored and summed this many frames at a time. In one unrolled loop they would spill anyway, and worse.
+const GROUP: usize = 2 * LANES;
 /// Taps between two of these are interpolated.
 const N_PHASES: usize = 64;
 const PHASE_SHIFT: u32 = 32 - N_PHASES.ilog2();
@@ -26,6 +28,10 @@ struct Phase {
     taps: [f32; PART_TAPS],
     to_next: [f32; PART_TAPS],
 }
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Lanes([f32; LANES]);
 
 pub struct Kernel {
     parts: Vec<[Phase; N_PHASES]>,
@@ -90,45 +96,35 @@ impl Kernel {
             }
             return;
         }
+        let mut betweens = [0.0; BLOCK];
+        for (frame, between) in betweens.iter_mut().enumerate() {
+            let within = fraction.wrapping_add((step as u32).wrapping_mul(frame as u32)) & ((1 << PHASE_SHIFT) - 1);
+            *between = within as i32 as f32 / (1 << PHASE_SHIFT) as f32;
+        }
+        let mut products = [[Lanes([0.0; LANES]); GROUP]; N];
         for (index, part) in self.parts.iter().enumerate() {
             let mut position = u64::from(fraction) + (index * PART_TAPS) as u64 * ONE;
-            for first in (0..BLOCK).step_by(LANES) {
-                let low = eight(simd, part, &windows, position, step);
-                let high = eight(simd, part, &windows, position + 8 * step, step);
-                position += 16 * step;
-                for side in 0..N {
-                    let (frames, lanes) = (sum_pairs(low[side], high[side]), &mut blocks[side][first..][..LANES]);
-                    if index == 0 { frames } else { frames + f32x16::from_slice(simd, lanes) }.store_slice(lanes);
+            for (group, betweens) in betweens.chunks_exact(GROUP).enumerate() {
+                for (frame, &between) in betweens.iter().enumerate() {
+                    let (phase, first) = (&part[(position as u32 >> PHASE_SHIFT) as usize], (position >> 32) as usize);
+                    let [taps, to_next] = [halves(simd, &phase.taps), halves(simd, &phase.to_next)];
+                    let taps = [taps[0] + to_next[0] * between, taps[1] + to_next[1] * between];
+                    for side in 0..N {
+                        let frames = halves(simd, &windows[side][first..first + PART_TAPS]);
+                        (frames[0] * taps[0] + frames[1] * taps[1]).store_slice(&mut products[side][frame].0);
+                    }
+                    position += step;
+                }
+                for (block, products) in blocks.iter_mut().zip(&products) {
+                    let sums = block[group * GROUP..][..GROUP].chunks_exact_mut(LANES);
+                    for (sums, products) in sums.zip(products.chunks_exact(LANES)) {
+                        let frames = sum_each(simd, products);
+                        if index == 0 { frames } else { frames + f32x16::from_slice(simd, sums) }.store_slice(sums);
+                    }
                 }
             }
         }
     }
-}
-
-/// The sums of neighbouring lanes: those of `a`, then those of `b`.
-#[inline(always)]
-fn sum_pairs<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
-    let (even, odd) = a.deinterleave(b);
-    even + odd
-}
-
-type Part = [Phase; N_PHASES];
-
-/// One frame, as eight lanes that have yet to be summed.
-#[inline(always)]
-fn one<S: Simd, const N: usize>(simd: S, part: &Part, windows: &[&[f32]; N], position: u64) -> [f32x8<S>; N] {
-    let phase = &part[(position as u32 >> PHASE_SHIFT) as usize];
-    let between = (position as i32 & ((1 << PHASE_SHIFT) - 1)) as f32 * (1.0 / (1 << PHASE_SHIFT) as f32);
-    let [taps, to_next] = [halves(simd, &phase.taps), halves(simd, &phase.to_next)];
-    let taps = [taps[0] + to_next[0] * between, taps[1] + to_next[1] * between];
-    let mut sums = [f32x8::splat(simd, 0.0); N];
-    for side in 0..N {
-        let first = (position >> 32) as usize;
-        let frames = halves(simd, &windows[side][first..first + PART_TAPS]);
-        let (low, high) = (frames[0] * taps[0] + frames[1] * taps[1]).split();
-        sums[side] = low + high;
-    }
-    sums
 }
 
 #[inline(always)]
@@ -136,24 +132,29 @@ fn halves<S: Simd>(simd: S, values: &[f32]) -> [f32x16<S>; 2] {
     [f32x16::from_slice(simd, &values[..LANES]), f32x16::from_slice(simd, &values[LANES..PART_TAPS])]
 }
 
-/// Four frames, of four lanes each.
+/// Lane n of the result is the sum of the lanes of product n.
 #[inline(always)]
-fn four<S: Simd, const N: usize>(simd: S, part: &Part, windows: &[&[f32]; N], at: u64, step: u64) -> [f32x16<S>; N] {
-    let (a, b) = (one(simd, part, windows, at), one(simd, part, windows, at + step));
-    let (c, d) = (one(simd, part, windows, at + 2 * step), one(simd, part, windows, at + 3 * step));
-    let mut sums = [f32x16::splat(simd, 0.0); N];
-    for side in 0..N {
-        sums[side] = sum_pairs(a[side].combine(b[side]), c[side].combine(d[side]));
-    }
-    sums
+fn sum_each<S: Simd>(simd: S, products: &[Lanes]) -> f32x16<S> {
+    let low = sum_pairs(sum_four(simd, &products[..4]), sum_four(simd, &products[4..8]));
+    sum_pairs(low, sum_pairs(sum_four(simd, &products[8..12]), sum_four(simd, &products[12..16])))
 }
 
-/// Eight frames, of two lanes each.
+/// Down to four lanes each.
 #[inline(always)]
-fn eight<S: Simd, const N: usize>(simd: S, part: &Part, windows: &[&[f32]; N], at: u64, step: u64) -> [f32x16<S>; N] {
-    let (mut sums, later) = (four(simd, part, windows, at, step), four(simd, part, windows, at + 4 * step, step));
-    for side in 0..N {
-        sums[side] = sum_pairs(sums[side], later[side]);
-    }
-    sums
+fn sum_four<S: Simd>(simd: S, products: &[Lanes]) -> f32x16<S> {
+    sum_pairs(sum_two(simd, &products[0], &products[1]), sum_two(simd, &products[2], &products[3]))
+}
+
+/// Down to eight lanes each.
+#[inline(always)]
+fn sum_two<S: Simd>(simd: S, a: &Lanes, b: &Lanes) -> f32x16<S> {
+    let (a, b) = (f32x16::from_slice(simd, &a.0).split(), f32x16::from_slice(simd, &b.0).split());
+    a.0.combine(b.0) + a.1.combine(b.1)
+}
+
+/// The sums of neighbouring lanes: those of `a`, then those of `b`.
+#[inline(always)]
+fn sum_pairs<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
+    let (even, odd) = a.deinterleave(b);
+    even + odd
 }

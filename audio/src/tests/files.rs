@@ -77,7 +77,8 @@ fn a_file_that_is_cut_short_plays_what_it_has_with_a_warning() {
         assert!(sounds.insert(name, Sound::open(name, bytes.into())).is_none(), "{name}");
         let n_frames = sounds.get(name).unwrap().unwrap().n_frames;
         let warning = sounds.insert(name, Sound::open(name, bytes[..bytes.len() * 9 / 10].into()));
-        assert_eq!(warning.map(|warning| warning.code), Some(Code::BadAsset), "{name}");
+        // An MP3 is only a run of packets, with no end to miss.
+        assert_eq!(warning.is_some_and(|warning| warning.code == Code::BadAsset), name != "sweep.mp3", "{name}");
         assert!(sounds.get(name).unwrap().unwrap().n_frames < n_frames, "{name}");
     }
 }

@@ -14,6 +14,7 @@ export function dash(hero) {
       const side = Math.sign(state.x) || Math.sign(hero.scale().x);
       dashing = hero.suspendControls({ ms: MS, gravity: false });
       hero.velocity(side * SPEED, 0).flip(side < 0);
+      $.sfx.play('dash');
       isCharged = false;
     }
     return dashing?.active ? 'dash' : undefined;
