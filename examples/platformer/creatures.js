@@ -21,6 +21,7 @@ function patrol(creature, beatenFrame, hero, move) {
 
     ticking.cancel();
     hero.bounce(270);
+    $.sfx.play('stomp');
     burst(creature, '#b8e4ff', 16);
     $.camera.shake(4, 120);
     creature.stopAnim().frame(beatenFrame);

@@ -1,6 +1,7 @@
 // Light and particles. Nothing here affects the game.
 
 import { LAYER, SHEETS } from './art.js';
+import { crackle } from './sound.js';
 
 const SHINING = /** @type {const} */ ({ layer: LAYER.shining, blend: 'add' });
 const FADE_IN_AND_OUT = [
@@ -32,6 +33,7 @@ export function startDusk(darkAreas, hero) {
  * @param {number} scale 1 for a torch
  */
 export function addFire(x, y, scale, intensity = 0.45) {
+  crackle({ x, y }, scale);
   $('<sprite>', { x, y, layer: LAYER.shining })
     .sprite(scale > 2 ? SHEETS.blaze : SHEETS.flame)
     .pivot(0.5, 1)

@@ -8,6 +8,7 @@ import { Hero } from './hero.js';
 import { Hud } from './hud.js';
 import { defineMaterials } from './materials.js';
 import { startScreenEffects } from './screen.js';
+import { startSound } from './sound.js';
 import { addCheckpoint, addGem, addGoal, addMushroom, addSpikes, addWater } from './things.js';
 
 /**
@@ -37,6 +38,7 @@ $.ready(() => {
   $.world.bounds(bounds.x, bounds.y, bounds.w, bounds.h);
 
   const hero = new Hero(map.objects('start')[0]);
+  startSound(hero, map.objects('dark'));
   for (const object of map.objects('Things')) CLASSES[object.class]?.(object, hero);
   startDusk(map.objects('dark'), hero.node);
   startScreenEffects(hero.node);

@@ -42,6 +42,7 @@ export const addMushroom = (foot, hero) => {
     if (hero.fallSpeed < 60 || !mushroom.overlaps(hero.node)) return;
     hero.bounce(470);
     mushroom.animate('squash');
+    $.sfx.play('bounce');
     burst(mushroom, '#ffb0d8', 10);
   });
 };
@@ -63,12 +64,13 @@ export const addWater = (area, hero) => {
     w: area.w + 60,
     h: 56,
     color: '#e8a8d0',
-    density: 0.4,
+    density: 0.28,
     speed: 5,
     layer: LAYER.things,
   });
   zone(area).on('enter', () => {
     burst(hero.feet, '#c0c8ff', 24);
+    $.sfx.play('splash');
     hero.fall();
   });
 };
@@ -80,6 +82,7 @@ export const addCheckpoint = (foot, hero) => {
   const gate = zone({ ...foot, cy: foot.y - 40, w: 16, h: 80 }).on('enter', () => {
     gate.remove();
     hero.checkpoint = foot;
+    $.sfx.play('kindle');
     hero.node.heal(hero.node.maxHp());
     addFire(foot.x, brazier.y - 5, 1.2);
     burst({ x: foot.x, y: brazier.y - 8 }, '#ffd080', 24);
