@@ -13,14 +13,6 @@ const MISSING = [
     re2dWorldAudio real2d replay rotSprite save screen sdk spriteMesh
     steps story timeline tr ui watch мир сцена`,
   ],
-  [
-    $.fn,
-    '.',
-    `
-
-
-`,
-  ],
   [$.gfx, '$.gfx.', `smaa`],
   [$.debug, '$.debug.', 'isOn off on toggle'],
 ];

@@ -126,9 +126,9 @@ function watch(path, load) {
 }
 
 /** @param {Wrapper} map @param {number} first @param {MapSpawnOptions} options */
-function addBatch(map, first, { spawn, prefabs, parent, prefix }) {
+function addBatch(map, first, { spawn, prefabs, prefix }) {
   const objects = objectsFrom(map, first);
-  const options = { spawn, prefabs, parent, prefix };
+  const options = { spawn, prefabs, prefix };
   const batch = { first, count: objects.length, options, isShown: spawn !== false, made: new Map() };
   batchesOf(map).push(batch);
   return { batch, objects };

@@ -118,6 +118,8 @@ interface DrawStats {
   sprites: number;
   particles: number;
   triangles: number;
+  /** Chunks of tiles whose quads had to be built: those that were edited, or came into view. */
+  tileChunks: number;
   texts: number;
   nodes: number;
   /** Without those of the lighting and the screen effects. */
