@@ -9,7 +9,7 @@ const READABLE = { emissive: 0.8, response: { diffuse: 0.85, glow: 0 } };
 /** @type {[folder: string, names: string, material: MaterialOptions][]} */
 const SHAPED = [
   // A faint emission sets what the hero can stand on apart from the wall behind it.
-  ['level', 'terrain', { emissive: 'level/terrain-emissive.png', shine: 0.04 }],
+  ['level', 'terrain', { emissive: 'level/terrain-emissive.png', shine: 0.04, response: { diffuse: 1.25, glow: 0.7 } }],
   ['level/props', 'arch banner bush bush2 column drip drip2 pillar sign stump tree tree2', PROP],
   ['level/props', 'urn', { ...PROP, shine: 0.5 }],
   ['art', 'beacon brazier', { ...PROP, shine: 0.3 }],

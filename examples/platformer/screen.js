@@ -1,6 +1,6 @@
 // Screen effects: bloom at all times, a stain when the hero is hurt, and a wave from the beacon.
 
-const USUAL = { glow: 0.55, bloom_threshold: 0.72, vignette: 0.3, saturation: 1.08, blood: 0, chromatic: 0 };
+const USUAL = { glow: 0.4, bloom_threshold: 0.85, vignette: 0.3, saturation: 1.12, blood: 0, chromatic: 0 };
 
 /** @param {Wrapper} hero */
 export function startScreenEffects(hero) {
@@ -23,5 +23,5 @@ export function sendWave({ x, y }) {
     ripple.stop();
     spreading.cancel();
   });
-  $.gfx.post({ glow: 1.3, bloom_threshold: 0.5 }).post(USUAL, { ms: 1500 });
+  $.gfx.post({ glow: 0.8, bloom_threshold: 0.65 }).post(USUAL, { ms: 1500 });
 }

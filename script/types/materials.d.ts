@@ -22,8 +22,8 @@ interface MaterialOptions {
   relief?: number;
   /** The strength of highlights on a normal map. 0 by default. */
   shine?: number;
-  /** How much of the lights it takes (1), and the least that the ambient multiplies it by (0). */
-  response?: { diffuse?: number; ambient?: number };
+  /** How much of the lights (1) and of their glow (1) it takes, and the least that the ambient multiplies it by (0). */
+  response?: { diffuse?: number; glow?: number; ambient?: number };
 }
 
 /** Attributes of any node */

@@ -56,6 +56,8 @@ pub struct Material {
     pub diffuse: Amount,
     /// The least that it is multiplied by, however dark the ambient.
     pub ambient: Amount,
+    /// How much of the lights' glow lies over it.
+    pub glow: Amount,
     pub exposure: Exposure,
 }
 
@@ -70,6 +72,7 @@ impl Default for Material {
             shine: Amount::ZERO,
             diffuse: Amount::ONE,
             ambient: Amount::ZERO,
+            glow: Amount::ONE,
             exposure: Exposure::default(),
         }
     }

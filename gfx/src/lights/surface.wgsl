@@ -59,9 +59,10 @@ fn dress(out: ptr<function, Fragment>) {
     (*out).emissive_map = map_of(select(maps.y, 0u, is_flash));
     // The last is 1 where the quad gives off its own colours.
     (*out).emission = vec4f(emission.rgb * emission.a * strength, f32(!has_source || is_flash));
+    // The mask; two flags with the glow between them; then relief and shine, and diffuse and ambient, in thousandths.
     (*out).response = vec4u(
         select(lighting.default_mask, exposure.y, (exposure.x & HAS_MASK) != 0u),
-        (exposure.x & UNLIT) | (maps.x & GREEN_DOWN),
+        (exposure.x & UNLIT) | (maps.w << 8u) | (maps.x & GREEN_DOWN),
         amounts.xz | (amounts.yw << vec2u(16u)),
     );
     (*out).on_screen = (*out).position.xy * vec2f(0.5, -0.5) + 0.5;
@@ -134,7 +135,7 @@ fn lit(in: Fragment, color: vec4f) -> vec4f {
         let factor = factor_of(max(lighting.unlit, vec3f(amounts.w)), lift * response, light.reveal);
         shown = min(color.rgb * factor + highlight * color.a, vec3f(color.a));
         // What adds light lies over something that has the haze already.
-        let haze = saturate(haze_of(light.glow) * response);
+        let haze = saturate(haze_of(light.glow) * response * f32((in.response.y >> 8u) & 0xffffu) / 1000.0);
         let cover = select(color.a, 0.0, blend == ADD);
         shown += haze * (cover - shown) + light_dither(in.position.xy, light.reveal) * cover;
     }

@@ -208,12 +208,12 @@ impl Surfaces {
 
 impl Table {
     fn add(&mut self, material: Option<Material>) {
-        let Material { normal, is_green_down, emissive, tint, relief, shine, diffuse, ambient, exposure } =
+        let Material { normal, is_green_down, emissive, tint, relief, shine, diffuse, ambient, glow, exposure } =
             material.unwrap_or_default();
         let [normal, emissive] = [normal, emissive].map(|map| map.map_or(0, |image| image.0));
         let flags = (flag::IS_SET * u32::from(material.is_some())) | (flag::GREEN_DOWN * u32::from(is_green_down));
         self.texels.extend([
-            [normal | flags, emissive, u32::from_le_bytes(tint.0), 0],
+            [normal | flags, emissive, u32::from_le_bytes(tint.0), glow.thousandths()],
             [relief, shine, diffuse, ambient].map(|amount| amount.thousandths()),
             texel_of(&exposure),
         ]);

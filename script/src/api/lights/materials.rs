@@ -82,7 +82,9 @@ fn read(host: &mut Host, options: &Value) -> Result<(Material, Option<ImageId>)>
             "relief" => material.relief = amount(&value, &name)?,
             "shine" => material.shine = amount(&value, &name)?,
             "response" if !value.is_object() => {
-                return Err(error!(BadArgument, "response is {{diffuse, ambient}}, not {}", describe(&value)).into());
+                return Err(
+                    error!(BadArgument, "response is {{diffuse, ambient, glow}}, not {}", describe(&value)).into()
+                );
             }
             "response" => {
                 let mut field = |key, what, default| {
@@ -91,6 +93,7 @@ fn read(host: &mut Host, options: &Value) -> Result<(Material, Option<ImageId>)>
                 };
                 material.diffuse = field(atom!("diffuse"), "diffuse", Amount::ONE)?;
                 material.ambient = field(atom!("ambient"), "ambient", Amount::ZERO)?;
+                material.glow = field(atom!("glow"), "glow", Amount::ONE)?;
             }
             _ => host.warn(error!(UnknownName, "a material has no {}; it takes {KEYS}", describe(key))),
         }
@@ -154,7 +157,8 @@ fn description(host: &Host, material: &Material, albedo: Option<&str>) -> Result
     let path = |image: Option<ImageId>| image.map(|image| host.world.assets.images.path(image));
     let Exposure { mask, is_lit, emission, emission_strength } = material.exposure;
     let color = emission.map(|color| color.to_string());
-    let response = [(atom!("diffuse"), material.diffuse), (atom!("ambient"), material.ambient)];
+    let response =
+        [(atom!("diffuse"), material.diffuse), (atom!("ambient"), material.ambient), (atom!("glow"), material.glow)];
     Value::object([
         (atom!("albedo"), string(albedo)?),
         (atom!("normal"), string(path(material.normal))?),
