@@ -250,11 +250,6 @@ impl Engine {
         self.renderer.set_vsync(is_on);
     }
 
-    /// Takes the GPU away, as a reset of its driver would. The next frame opens it again.
-    pub fn lose_device(&mut self) {
-        self.renderer.lose_device();
-    }
-
     /// Frames run.
     pub fn frames(&self) -> u64 {
         self.recorder.frames()

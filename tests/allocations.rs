@@ -64,6 +64,14 @@ const SCENE: &str = r#"
     $.gfx.light.ambient({ color: '#222' });
     $.camera.follow('#hero').split(2).view('p2').at(300, 0).zoom(2);
     $.camera.zone({ x: -900, y: -500, w: 510, h: 1000, bounds: null, zoom: 1.5 });
+    $.gfx.snap(true).postPreset('dream').fog().effect('haze');
+    $.gfx.registerNodeRenderer('gauge', (node, { x, y, w, h }) => $.gfx.push.rect(x, y, w, h, '#f00'));
+    $('<gauge>', { x: -400 });
+    $.render(() => {
+        hero.shader('flash').shaderParam('amount', $.time.frame() % 2);
+        $.gfx.clip(0, 0, 99, 99).draw.circle(9, 9, 9, '#fff').text('steady', 0, 0);
+        $.debug.draw.ring(hero, 9);
+    });
     $.input.context('overlay', { modal: false });
     for (let i = 0; i < 20; i++) {
         const enemy = $('<enemy>', { x: 40 * i - 350, w: 12, h: 20 }).on('collide', (e) => e.self.damage(1).heal(1));

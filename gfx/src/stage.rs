@@ -41,6 +41,9 @@ pub struct Stage {
     /// The size of what the renderer draws on. With none, that of the screen.
     #[serde(skip)]
     pub target_px: Option<UVec2>,
+    /// Has the renderer destroy its device, to rehearse a loss.
+    #[serde(skip)]
+    pub loses_device: bool,
     /// The GPU's time for each pass of a recent frame, where it was measured.
     #[serde(skip)]
     pub pass_ns: Option<crate::PassTimes>,

@@ -77,6 +77,8 @@ const around = (shape) => (at, radius, color) => {
   return $.debug.draw;
 };
 
+$.debug.loseGpu = () => internal.loseGpu();
+
 $.debug.draw = {
   line: between('line'),
   arrow: between('arrow'),

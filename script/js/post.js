@@ -56,8 +56,8 @@ const PRESETS = {
   },
   noir: { glow: 0.3, saturation: 0, contrast: 1.3, brightness: 0.06, vignette: 0.65, grain: 0.25 },
   dream: {
-    glow: 0.9,
-    bloom_threshold: 0.4,
+    glow: 0.7,
+    bloom_threshold: 0.5,
     bloom_radius: 1.8,
     saturation: 1.12,
     contrast: 0.92,

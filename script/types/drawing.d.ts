@@ -125,6 +125,8 @@ interface DebugDraw {
 /** `$.debug` */
 interface Debug {
   draw: DebugDraw;
+  /** Takes the GPU away as this frame is drawn, as a reset of its driver would. */
+  loseGpu(): void;
 }
 
 /** `$` */

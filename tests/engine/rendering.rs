@@ -21,7 +21,7 @@ fn a_lost_device_is_opened_again_and_draws_the_same() {
     scene().quiet().play(|game| {
         game.frames(2);
         let before = game.picture();
-        game.engine.lose_device();
+        game.eval("$.debug.loseGpu(); 0");
         game.frames(3);
         assert_eq!(game.take_faults(), [(Code::Gpu, 0)]);
         assert_eq!(game.engine.host.diagnostics.n_errors(), 0);
@@ -33,7 +33,7 @@ fn a_lost_device_is_opened_again_and_draws_the_same() {
 fn a_device_that_keeps_getting_lost_ends_the_game() {
     Game::new("").with_gpu(8, 8).quiet().play(|game| {
         let fault = (0..20).find_map(|_| {
-            game.engine.lose_device();
+            game.eval("$.debug.loseGpu(); 0");
             game.engine.frame(1.0 / 60.0).err()
         });
         assert_eq!(fault.unwrap().code, Code::Gpu);

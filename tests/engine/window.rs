@@ -114,3 +114,44 @@ fn a_window_obeys_the_game_and_a_rebinding_outlasts_it() {
     let again = on_display(env!("CARGO_BIN_EXE_sente"), "run . --headless --gpu none --data saves").output().unwrap();
     assert_eq!(String::from_utf8_lossy(&again.stdout), "loaded true K\n");
 }
+
+#[test]
+fn a_dense_window_with_a_fixed_resolution_maps_the_mouse_and_outlives_its_device() {
+    let script = r#"
+        $.gfx.pixelArt(100, 50).color('#0000ff');
+        $('<rect>').size(10).color('#ff0000');
+        $.window.on('resize', ({ w, pixel_w }) => $.log('size', w, pixel_w));
+        $.input.on('mouse', ({ x, y, pressed }) => pressed && $.log('click', Math.floor(x), Math.floor(y)));
+        $.update(() => {
+            if ($.input.pressed('escape')) $.quit();
+            if (!$.input.pressed('l')) return;
+            $.debug.loseGpu();
+            $.time.after(300, () => $.log($.diag.list().map(({ code }) => code).join()));
+        });
+    "#;
+    let game = Game::new(script);
+    let (_xvfb, on_display) = display_for(&game);
+    let args = "run . --size 160x120 --title probe --seconds 120 --screenshot last.png";
+    let mut command = on_display(env!("CARGO_BIN_EXE_sente"), args);
+    let (mut sente, mut lines) = KilledOnDrop::start(command.env("WINIT_X11_SCALE_FACTOR", "2"));
+    assert_eq!(lines.next().unwrap(), "size 100 320");
+    for (action, line) in [
+        // Three times as large, from (10, 45).
+        (
+            "search --sync --onlyvisible --name probe windowfocus --sync mousemove --window %1 41 106 click 1",
+            "click 10 20",
+        ),
+        ("key l", "E_GPU"),
+        ("search --name probe windowsize 420 220", "size 100 420"),
+        // Four times, from (10, 10).
+        ("search --name probe mousemove --window %1 407 12 click 1", "click 99 0"),
+    ] {
+        assert!(on_display("xdotool", action).status().unwrap().success(), "{action}");
+        assert_eq!(lines.next().unwrap(), line);
+    }
+    on_display("xdotool", "key Escape").status().unwrap();
+    assert!(sente.0.wait().unwrap().success());
+    let picture = image::open(game.dir().join("last.png")).unwrap().into_rgb8();
+    let (black, blue, red) = ([0; 3], [0, 0, 255], [255, 0, 0]);
+    assert_eq!([9, 10, 189, 190, 229, 230].map(|x| picture.get_pixel(x, 110).0), [black, blue, blue, red, red, blue]);
+}

@@ -99,7 +99,10 @@ pub struct Renderer {
 fn open(backend: Backend, window: Option<Arc<dyn Window>>) -> Result<(Option<Screen>, Painter)> {
     let (gpu, surface) = Gpu::open(backend, window.as_ref())?;
     let screen = window.zip(surface).map(|(window, surface)| Screen::new(&gpu, window, surface)).transpose()?;
-    let painter = Painter::new(gpu, screen.as_ref().map_or(wgpu::TextureFormat::Rgba8Unorm, Screen::format));
+    let mut painter = Painter::new(gpu, screen.as_ref().map_or(wgpu::TextureFormat::Rgba8Unorm, Screen::format));
+    if screen.is_some() {
+        painter.pipelines.warm(&painter.gpu, painter.format);
+    }
     painter.gpu.check().map(|()| (screen, painter))
 }
 
@@ -165,15 +168,13 @@ impl Renderer {
         }
     }
 
-    /// Takes the device away, as a driver's reset would.
-    pub fn lose_device(&mut self) {
-        self.painter.gpu.device.destroy();
-    }
-
     /// Draws the view that the frame jobs prepared, and after the camera's last view shows the frame.
     /// An error means that nothing more can be drawn; lesser ones go to `faults`.
     pub fn draw(&mut self, stage: &mut Stage, core: &Core, assets: &Assets, jobs: &Jobs) -> Result<Drawn> {
         stage.counts = stage.draw_list.counts + if core.camera.drawing == 0 { Counts::default() } else { stage.counts };
+        if std::mem::take(&mut stage.loses_device) {
+            self.painter.gpu.device.destroy();
+        }
         let mut drawn = Drawn::default();
         let result = self.draw_view(stage, core, assets, jobs, &mut drawn).and(self.painter.gpu.check());
         if let Some(cause) = self.painter.gpu.loss(result.is_err()) {

@@ -55,6 +55,16 @@ impl Pipelines {
         Self { format, quads_layouts, screen_layout, compiled: FxHashMap::default(), faults: Vec::new() }
     }
 
+    /// Compiles those that need no shader, so that none of them holds up a frame of the game.
+    pub fn warm(&mut self, gpu: &Gpu, format: TextureFormat) {
+        let quads = |[multiplies, is_lit]: [bool; 2]| Key::Quads { shader: None, multiplies, is_lit };
+        let keys = [[false, false], [true, false], [false, true], [true, true]].map(quads);
+        let shaders = Shaders::default();
+        for key in keys.into_iter().chain([Key::Screen { shader: ShaderId::COPY, format }]) {
+            self.get(gpu, &shaders, key);
+        }
+    }
+
     /// To draw another game, whose ids stand for other shaders.
     pub fn forget_shaders(&mut self) {
         self.compiled.retain(|key, _| *key == key.plain());

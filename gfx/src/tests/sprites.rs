@@ -3,7 +3,7 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{UVec2, Vec2};
 use sente_jobs::Jobs;
 use sente_kernel::camera::{Aim, Framing};
-use sente_kernel::nodes::{Blend, Figure, Motion, Property, Sprite};
+use sente_kernel::nodes::{Blend, Figure, Frame, Motion, Property, Sprite};
 use sente_kernel::random::Rng;
 use sente_kernel::{Code, Row};
 
@@ -67,6 +67,34 @@ fn sprites_flip_turn_and_pivot() {
     scene.world.core.nodes.looks.pivot[row] = Vec2::ZERO;
     let picture = scene.picture();
     assert_eq!((picture.ink_bounds(), picture.at(15, 15)), ([UVec2::splat(8), UVec2::splat(15)], RED));
+}
+
+#[test]
+fn a_trimmed_and_sideways_frame_equals_the_whole_one_also_in_slices_and_under_a_shader() {
+    let ink = |x: u32, y: u32| Color([(x * 15) as u8, (y * 20) as u8, 99, 255]);
+    for (is_sliced, is_shaded, flip) in
+        [(false, false, -1.0), (true, false, 1.0), (true, false, -1.0), (false, true, 1.0)]
+    {
+        let pictures = [false, true].map(|is_packed| {
+            let mut scene = Scene::new(64, 48);
+            // Of 16×12, the 11×9 from (2, 1) are not clear.
+            let is_inked = |x, y| (2..13).contains(&x) && (1..10).contains(&y);
+            let sprite = match is_packed {
+                false => scene.image(16, 12, |x, y| if is_inked(x, y) { ink(x, y) } else { Color::TRANSPARENT }),
+                true => scene.image(9, 11, |x, y| ink(2 + y, 9 - x)),
+            };
+            let row = spawn_sprite(&mut scene, [32.0, 24.0], [48.0, 36.0], sprite);
+            set(&mut scene, row, Property::ScaleX, flip);
+            let frame = Frame { sprite, size: [16, 12], offset: [2, 1], is_rotated: true, pivot: None };
+            let crate::testing::World { core, stage, .. } = &mut scene.world;
+            frame.trim().filter(|_| is_packed).into_iter().for_each(|trim| core.nodes.looks.trims.insert(row, trim));
+            stage.accents.set_insets(row, is_sliced.then_some(crate::Insets([Vec2::splat(4.0); 2])));
+            let flash = stage.shaders.find("flash").filter(|_| is_shaded);
+            stage.accents.set_shading(row, flash.map(|id| stage.shaders.shading(id))).unwrap();
+            scene.picture()
+        });
+        assert!(pictures[0] == pictures[1] && pictures[0].at(32, 24) != BLACK, "{is_sliced}, {is_shaded}, {flip}");
+    }
 }
 
 #[test]

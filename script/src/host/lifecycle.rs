@@ -30,7 +30,7 @@ impl Host {
         if !(attributes.is_nullish() || attributes.is_object()) {
             return Err(error!(BadArgument, "attributes must be an object, not {}", super::describe(attributes)).into());
         }
-        if !self.registry.tags.contains_key(name) {
+        if !self.registry.tags.contains_key(name) && self.registry.renderers.iter().all(|(tag, _)| **tag != *name) {
             self.warn(error!(UnknownName, "<{name}> is not a known tag, so this is a plain node"));
         }
         let (tag, nodes) = (*self.tag_named(name), &mut self.world.core.nodes);

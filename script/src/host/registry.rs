@@ -75,6 +75,8 @@ pub(crate) enum Moment {
 pub(crate) struct Registry {
     pub tags: FxHashMap<&'static str, Tag>,
     pub attributes: FxHashMap<&'static str, Attribute>,
+    /// The game's functions that draw nodes, by tag.
+    pub renderers: Vec<(std::rc::Rc<str>, Value)>,
     pub hooks: Vec<(Moment, Routine)>,
     pub node_hooks: Vec<fn(&mut Host, Row)>,
     pub scripts: Vec<(&'static str, &'static str)>,

@@ -198,9 +198,10 @@ test.case(
   async () => {
     let id;
     const scene = (color, binds) => ({
+      scoped: true,
       enter() {
         $.world.color(color);
-        id = $.viewport.create(64, 48, { scope: $.scene.scope() });
+        id = $.viewport.create(64, 48);
         $('<sprite>', { src: $.viewport.sprite(id) });
         if (binds) $.viewport.bind(id);
       },

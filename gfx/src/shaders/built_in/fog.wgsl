@@ -9,7 +9,10 @@ fn effect(pixel: Pixel) -> vec4f {
         clearness *= 1.0 - smoothstep(0.25, 0.85, select(cloud.b, cloud.a, layer % 2.0 == 1.0)) * 1.5 / (n_layers + 0.5);
     }
     let height = mix(1.0, 1.6 * smoothstep(0.1, 1.0, pixel.uv.y), saturate(params.ground));
-    let border = smoothstep(vec2f(0.0), vec2f(max(params.edge, 1e-6)), min(pixel.uv, 1.0 - pixel.uv));
-    let alpha = saturate((1.15 - clearness) * 1.5 * params.density * height) * border.x * border.y;
+    // Thin parts end sooner than thick ones, so that a bank has no straight side.
+    let sides = smoothstep(vec2f(0.0), vec2f(max(params.edge, 1e-6)), min(pixel.uv, 1.0 - pixel.uv));
+    let inside = select(1.0, sides.x * sides.y, params.edge > 0.0);
+    let thickness = max((1.15 - clearness) * inside - 0.3 * inside * (1.0 - inside), 0.0);
+    let alpha = saturate(thickness * 1.5 * params.density * height);
     return vec4f(params.color.rgb, alpha * params.color.a);
 }

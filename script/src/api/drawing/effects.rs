@@ -11,7 +11,7 @@ use crate::host::{Api, Host, Tag, coordinate_or, number, number_or};
 
 const FOG_KEYS: &[&str] = &["density", "layers", "speed", "ground"];
 /// The share of a `<fog>`'s box over which each side fades.
-const FOG_EDGE: f32 = 0.3;
+const FOG_EDGE: f32 = 0.45;
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
     api.tag(Tag {

@@ -2,17 +2,13 @@
 
 use sente_gfx::Pen;
 use sente_kernel::camera::View;
-use sente_kernel::{Aabb, Row, Vec2};
+use sente_kernel::{Aabb, NodeId, Row, Vec2};
 
 use crate::bridge::{Call, Result, Value, atom};
-use crate::host::{Api, Host, Moment, text};
+use crate::host::{Api, Host, Moment, Selection, text};
 
 /// A renderer may draw outside its node's box, so nodes this near the view count as in it.
 const MARGIN_PX: f32 = 256.0;
-
-/// By tag.
-#[derive(Default)]
-struct Renderers(Vec<(String, Value)>);
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
     api.at(Moment::BeforeDrawing, finish_frame);
@@ -20,9 +16,9 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
 }
 
 fn set_renderer(host: &mut Host, call: &Call) -> Result {
-    let (tag, renderers) = (text(&call[0], "the tag")?, &mut host.state::<Renderers>().0);
+    let (tag, renderers) = (text(&call[0], "the tag")?, &mut host.registry.renderers);
     renderers.retain(|(other, _)| **other != *tag);
-    renderers.extend(call[1].is_function().then(|| (tag.to_string(), call[1].clone())));
+    renderers.extend(call[1].is_function().then(|| ((*tag).into(), call[1].clone())));
     Ok(Value::UNDEFINED)
 }
 
@@ -39,7 +35,7 @@ fn view_at(host: &Host, index: usize) -> Option<View> {
 
 /// Where this frame shows a target in the main view, and the zoom.
 fn drawn_point(host: &mut Host, call: &Call) -> Result {
-    let point = if call[0].is_object() && crate::host::Selection::of(&call[0]).is_none() {
+    let point = if call[0].is_object() && Selection::of(&call[0]).is_none() {
         host.point(&call[0])?
     } else {
         let row = host.target_row(&call[0])?;
@@ -55,16 +51,15 @@ fn finish_frame(host: &mut Host) -> Result<()> {
     let mut result = Ok(());
     let mut index = 0;
     // A renderer may add or remove others.
-    while let Some((tag, renderer)) = host.state::<Renderers>().0.get(index).cloned() {
-        result = result.and(run_renderer(host, &tag, &renderer));
+    while let Some((tag, renderer)) = host.registry.renderers.get(index).cloned() {
+        result = result.and(host.with_matches(&tag, |host, nodes| draw_nodes(host, nodes, &renderer)));
         index += 1;
     }
     host.world.stage.sketches.turn_page();
     result
 }
 
-fn run_renderer(host: &mut Host, tag: &str, renderer: &Value) -> Result<()> {
-    let nodes = host.select(tag)?;
+fn draw_nodes(host: &mut Host, nodes: &[NodeId], renderer: &Value) -> Result<()> {
     let n_rows = host.world.core.nodes.slots.n_rows();
     host.world.stage.settings.sketched_rows.resize(n_rows, false);
     for index in 0..host.world.core.camera.rigs().len() {
@@ -76,7 +71,7 @@ fn run_renderer(host: &mut Host, tag: &str, renderer: &Value) -> Result<()> {
             (atom!("w"), view.size_px.x.into()),
             (atom!("h"), view.size_px.y.into()),
         ])?;
-        for &id in nodes.iter() {
+        for &id in nodes {
             let Some(row) = host.world.core.nodes.slots.live_row(id) else { continue };
             host.world.stage.settings.sketched_rows[row.index()] = true;
             if let Some(rect) = rect_in(host, &view, row) {

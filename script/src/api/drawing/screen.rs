@@ -21,7 +21,17 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
             ("capture", capture),
         ],
     )?;
-    api.internal(&[("makeTarget", make_target), ("bindTarget", bind_target), ("dropTarget", drop_target)])
+    api.internal(&[
+        ("loseGpu", lose_gpu),
+        ("makeTarget", make_target),
+        ("bindTarget", bind_target),
+        ("dropTarget", drop_target),
+    ])
+}
+
+fn lose_gpu(host: &mut Host, _: &Call) -> Result {
+    host.world.stage.loses_device = true;
+    Ok(Value::UNDEFINED)
 }
 
 fn size(width: &Value, height: &Value) -> Result<UVec2> {
