@@ -60,6 +60,8 @@ const SCENE: &str = r#"
     $('<light>', { parent: hero, shadows: true }).localAt(0, -20);
     $('<particles>', { preset: 'fire', parent: hero }).localAt(0, 0);
     $('<text>', { text: 'steady' });
+    $('<light>', { x: 300, shadows: true, lightLayer: 2 });
+    $.tween($('<circle>', { x: 250, lightMask: 2, occluders: true })).loops(-1).property('emissive', 1, 0.3).from(0);
     $('<trigger>', { x: -300 }).on('enter', (e) => e.data.other.color('red'));
     $.gfx.light.ambient({ color: '#222' });
     $.camera.follow('#hero').split(2).view('p2').at(300, 0).zoom(2);
@@ -75,6 +77,7 @@ const SCENE: &str = r#"
     $.input.context('overlay', { modal: false });
     for (let i = 0; i < 20; i++) {
         const enemy = $('<enemy>', { x: 40 * i - 350, w: 12, h: 20 }).on('collide', (e) => e.self.damage(1).heal(1));
+        enemy.occluders(true);
         $.time.onTick((tick) => {
             $.world.raycast(enemy, hero, { ignore: enemy });
             enemy.velocity(tick % 60 < 30 ? 50 : -50, enemy.velocity().y).attr('seen', enemy.onFloor());

@@ -49,9 +49,8 @@ export function buildVault() {
   const data = PLAN.map((row, y) =>
     [...row].map((cell, x) => (x % 8) + (cell === '#' ? FIRST_WALL + (y % 2) * 8 : 1 + (y % 6) * 8)),
   );
-  $('<tilemap>', { src: 'art/tiles.png', tile: 64, data, solid: (_x, _y, id) => id >= FIRST_WALL })
-    .tileOccluders(true)
-    .occluderMask(STOPS.walls);
+  const solid = data.flat().filter((id) => id >= FIRST_WALL);
+  $('<tilemap>', { src: 'art/tiles.png', tile: 64, data, solid }).tileOccluders(true).occluderMask(STOPS.walls);
   shadeWalls();
 
   $('<sprite>', { src: 'art/seal.png', layer: LAYER.inlay });
