@@ -89,7 +89,11 @@ extend($.audio, {
   },
   loadSettings() {
     const saved = $.fs.readJSON(SETTINGS_FILE, null);
-    return saved !== null && attempt('warning', false, () => !void applySettings(new Source(saved, SETTINGS_FILE)));
+    if (saved === null) return false;
+    return attempt('warning', false, () => {
+      applySettings(new Source(saved, SETTINGS_FILE));
+      return true;
+    });
   },
 });
 

@@ -31,7 +31,7 @@ struct Phase {
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Lanes([f32; LANES]);
+struct Products([[f32; LANES / 2]; GROUP]);
 
 pub struct Kernel {
     parts: Vec<[Phase; N_PHASES]>,
@@ -101,7 +101,7 @@ impl Kernel {
             let within = fraction.wrapping_add((step as u32).wrapping_mul(frame as u32)) & ((1 << PHASE_SHIFT) - 1);
             *between = within as i32 as f32 / (1 << PHASE_SHIFT) as f32;
         }
-        let mut products = [[Lanes([0.0; LANES]); GROUP]; N];
+        let mut products = [Products([[0.0; LANES / 2]; GROUP]); N];
         for (index, part) in self.parts.iter().enumerate() {
             let mut position = u64::from(fraction) + (index * PART_TAPS) as u64 * ONE;
             for (group, betweens) in betweens.chunks_exact(GROUP).enumerate() {
@@ -111,14 +111,15 @@ impl Kernel {
                     let taps = [taps[0] + to_next[0] * between, taps[1] + to_next[1] * between];
                     for side in 0..N {
                         let frames = halves(simd, &windows[side][first..first + PART_TAPS]);
-                        (frames[0] * taps[0] + frames[1] * taps[1]).store_slice(&mut products[side][frame].0);
+                        let (low, high) = (frames[0] * taps[0] + frames[1] * taps[1]).split();
+                        (low + high).store_slice(&mut products[side].0[frame]);
                     }
                     position += step;
                 }
                 for (block, products) in blocks.iter_mut().zip(&products) {
                     let sums = block[group * GROUP..][..GROUP].chunks_exact_mut(LANES);
-                    for (sums, products) in sums.zip(products.chunks_exact(LANES)) {
-                        let frames = sum_each(simd, products);
+                    for (sums, products) in sums.zip(products.0.chunks_exact(LANES)) {
+                        let frames = sum_each(simd, products.as_flattened());
                         if index == 0 { frames } else { frames + f32x16::from_slice(simd, sums) }.store_slice(sums);
                     }
                 }
@@ -132,24 +133,13 @@ fn halves<S: Simd>(simd: S, values: &[f32]) -> [f32x16<S>; 2] {
     [f32x16::from_slice(simd, &values[..LANES]), f32x16::from_slice(simd, &values[LANES..PART_TAPS])]
 }
 
-/// Lane n of the result is the sum of the lanes of product n.
+/// The sum of each eight of 128 numbers.
 #[inline(always)]
-fn sum_each<S: Simd>(simd: S, products: &[Lanes]) -> f32x16<S> {
-    let low = sum_pairs(sum_four(simd, &products[..4]), sum_four(simd, &products[4..8]));
-    sum_pairs(low, sum_pairs(sum_four(simd, &products[8..12]), sum_four(simd, &products[12..16])))
-}
-
-/// Down to four lanes each.
-#[inline(always)]
-fn sum_four<S: Simd>(simd: S, products: &[Lanes]) -> f32x16<S> {
-    sum_pairs(sum_two(simd, &products[0], &products[1]), sum_two(simd, &products[2], &products[3]))
-}
-
-/// Down to eight lanes each.
-#[inline(always)]
-fn sum_two<S: Simd>(simd: S, a: &Lanes, b: &Lanes) -> f32x16<S> {
-    let (a, b) = (f32x16::from_slice(simd, &a.0).split(), f32x16::from_slice(simd, &b.0).split());
-    a.0.combine(b.0) + a.1.combine(b.1)
+fn sum_each<S: Simd>(simd: S, products: &[f32]) -> f32x16<S> {
+    let [a, b] = [halves(simd, products), halves(simd, &products[32..])];
+    let [c, d] = [halves(simd, &products[64..]), halves(simd, &products[96..])];
+    let low = sum_pairs(sum_pairs(a[0], a[1]), sum_pairs(b[0], b[1]));
+    sum_pairs(low, sum_pairs(sum_pairs(c[0], c[1]), sum_pairs(d[0], d[1])))
 }
 
 /// The sums of neighbouring lanes: those of `a`, then those of `b`.

@@ -71,7 +71,7 @@ fn what_cannot_play_says_why() {
 
 #[test]
 fn a_file_that_is_cut_short_plays_what_it_has_with_a_warning() {
-    let whole = wav_bytes(8000, &[&sine(100.0, 8000)]);
+    let whole = wav_bytes(44_100, &[&sine(100.0, 44_100)]);
     let mut sounds = Sounds::default();
     for (name, bytes) in SWEEPS.into_iter().chain([("a.wav", &whole[..])]) {
         assert!(sounds.insert(name, Sound::open(name, bytes.into())).is_none(), "{name}");

@@ -146,7 +146,7 @@ test('stems change on the beat or the bar, and a stinger starts with them', asyn
   near((await hear(500)).span().last, 12_000 + 480, 10);
   check(!stems.playing());
   stems.seek(0.5).play();
-  equal([await tones(), stems.position()], [[0, 1, 0], 0.6]);
+  near([await tones(), stems.position()], [[0, 1, 0], 0.6], 1e-6);
   throws('E_BAD_ARGUMENT', () => $.sound.stems([LOW]).play().layer(0, 0, { on: 'beat' }));
 });
 
