@@ -67,19 +67,18 @@ const shown = (target) => internal.drawnPoint(target);
 const between = (shape) => (from, to, color) => {
   const [[x1, y1], [x2, y2]] = [shown(from), shown(to)];
   $.gfx.draw[shape](x1, y1, x2, y2, color ?? DEBUG_COLOR);
-  return $.debug.draw;
+  return debugDraw;
 };
 
 /** @param {'circle' | 'ring'} shape @returns {DebugDraw['ring']} */
 const around = (shape) => (at, radius, color) => {
   const [x, y, zoom] = shown(at);
   $.gfx.draw[shape](x, y, radius * zoom, color ?? DEBUG_COLOR);
-  return $.debug.draw;
+  return debugDraw;
 };
 
-$.debug.loseGpu = () => internal.loseGpu();
-
-$.debug.draw = {
+/** @type {DebugDraw} */
+const debugDraw = {
   line: between('line'),
   arrow: between('arrow'),
   circle: around('circle'),
@@ -96,3 +95,5 @@ $.debug.draw = {
     return this;
   },
 };
+
+extend($.debug, { draw: debugDraw, loseGpu: () => internal.loseGpu() });

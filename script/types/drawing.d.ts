@@ -1,6 +1,6 @@
 // # Immediate drawing, pixel art and render targets
-// Shapes for one frame, nodes that script draws, a fixed resolution, and frames kept as pictures. [Drawing](../drawing.md),
-// [Pixel art](../pixel-art.md) and [Immediate drawing](../immediate-drawing.md) are the guides.
+// Shapes for one frame, nodes that script draws, a fixed resolution, and frames kept as pictures.
+// [Drawing](../drawing.md), [Pixel art](../pixel-art.md) and [Immediate drawing](../immediate-drawing.md) explain.
 
 /** An image's path, a frame of an atlas, a rectangle of an image, or `$.gfx.white`. */
 type Drawable = string | number | { src: string; x: number; y: number; w: number; h: number };
@@ -102,7 +102,7 @@ interface Viewports {
   /** Frames go into it, without screen effects and UI, and the window shows the same. Null ends that. */
   bind(id: number | null): this;
   bound(): number | null;
-  /** The picture of the last frame that it got before this one, for `.sprite()`, `draw.sprite` or a shader's `image`. */
+  /** The last frame that it got before this one, for `.sprite()`, `draw.sprite` or a shader's `image`. */
   sprite(id: number): string;
   draw(id: number, x?: number, y?: number, w?: number, h?: number, options?: DrawSpriteOptions): this;
   size(id: number): Size;

@@ -182,7 +182,7 @@ interface Gfx {
   color4(color: Color, alpha?: number): number;
   /** Loads the image. One that does not load is logged, and gives `[0, 0]`. */
   textureSize(path: string): [number, number];
-  /** True is `linear`, and false, the default, `nearest`. `sharp` keeps square texels that do not shimmer at any zoom. */
+  /** True is `linear`, and false, the default, `nearest`. `sharp` keeps square texels that do not shimmer. */
   filter(): boolean | 'sharp';
   filter(filter: boolean | 'nearest' | 'linear' | 'sharp'): this;
   /** Whether sprites and shapes outside the view are left out. On by default. */

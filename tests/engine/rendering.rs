@@ -57,10 +57,9 @@ fn the_report_has_the_time_of_each_pass() {
 
 #[test]
 fn a_shader_file_reloads_in_place_and_a_mistake_in_it_names_the_file() {
-    let flat = |green| {
-        format!(
-            "\u{feff}// Цвет\r\nfn effect(pixel: Pixel) -> vec4f {{\r\n  return vec4f(0.0, {green}, 0.0, 1.0);\r\n}}"
-        )
+    let flat = |green: &str| {
+        "\u{feff}// Цвет\r\nfn effect(p: Pixel) -> vec4f {\r\n  return vec4f(0.0, G, 0.0, 1.0);\r\n}"
+            .replace('G', green)
     };
     let game = Game::new("$.gfx.defineShader('flat', 'мой шейдер.wgsl'); $.gfx.effect('flat');");
     let game = game.file("мой шейдер.wgsl", flat("1.0")).with_gpu(400, 400).quiet();
@@ -85,7 +84,8 @@ fn with_fonts(script: &str) -> Game {
 #[test]
 fn fonts_are_inherited_and_styles_build_on_each_other() {
     let styles = r##"{"version": 1, "fonts": [{"name": "mono", "path": "mono.ttf"}],
-        "styles": {"code": {"font": "mono", "size": 30, "color": "#00ff00"}, "tall": {"base": "code", "lineHeight": 2}}}"##;
+        "styles": {"code": {"font": "mono", "size": 30, "color": "#00ff00"},
+            "tall": {"base": "code", "lineHeight": 2}}}"##;
     with_fonts(
         "const width = (text, font) => $.gfx.measureText(text, 20, font)[0];
          equal([$.font.load('f/fonts.json'), $.font.load('serif', 'f/serif.ttf')], [true, true]);

@@ -1,4 +1,4 @@
-//! The noise that shaders read. It tiles, and is the same in every run: specks in red and green, clouds in blue and alpha.
+//! The noise that shaders read. It tiles and never changes: specks in red and green, clouds in blue and alpha.
 
 use glam::{UVec2, Vec2};
 use sente_kernel::random::Rng;

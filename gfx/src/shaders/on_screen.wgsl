@@ -48,6 +48,7 @@ fn fragment(in: ScreenPoint) -> @location(0) vec4f {
         return vec4f(result.rgb * share, 1.0);
     }
     let behind = source(in.uv).rgb;
-    let met = select(select(result.rgb, behind + result.rgb, header.z == ADD), behind * result.rgb, header.z == MULTIPLY);
+    let added = result.rgb + behind * f32(header.z == ADD);
+    let met = select(added, behind * result.rgb, header.z == MULTIPLY);
     return vec4f(mix(behind, met, share), 1.0);
 }

@@ -6,7 +6,8 @@ fn effect(pixel: Pixel) -> vec4f {
         let drifted = pixel.world - vec2f(pixel.time * params.speed * (1.0 + 0.6 * layer), 0.0);
         let span = vec2f(1500.0, 520.0) * max(params.scale, 0.01) / (1.0 + 0.45 * layer);
         let cloud = noise(drifted / span + layer * vec2f(0.37, 0.61));
-        clearness *= 1.0 - smoothstep(0.25, 0.85, select(cloud.b, cloud.a, layer % 2.0 == 1.0)) * 1.5 / (n_layers + 0.5);
+        let bank = smoothstep(0.25, 0.85, select(cloud.b, cloud.a, layer % 2.0 == 1.0));
+        clearness *= 1.0 - bank * 1.5 / (n_layers + 0.5);
     }
     let height = mix(1.0, 1.6 * smoothstep(0.1, 1.0, pixel.uv.y), saturate(params.ground));
     // Thin parts end sooner than thick ones, so that a bank has no straight side.

@@ -19,7 +19,8 @@ fn effect(pixel: Pixel) -> vec4f {
         let shift = (uv - 0.5) * params.chromatic * 0.02;
         color = vec3f(source(uv + shift).r, color.g, source(uv - shift).b);
     }
-    let speck = noise((floor(pixel.screen) + 0.5) / 256.0 + floor(fract(floor(pixel.time * 24.0) * vec2f(0.7549, 0.5698)) * 256.0) / 256.0);
+    let jump = floor(fract(floor(pixel.time * 24.0) * vec2f(0.7549, 0.5698)) * 256.0);
+    let speck = noise((floor(pixel.screen) + jump + 0.5) / 256.0);
     if params.glow > 0.0 {
         // Screened, so that it never clips. A step of noise hides its bands.
         let bloom = 1.0 - exp(-2.0 * params.glow * sente_second(uv).rgb);
@@ -31,7 +32,8 @@ fn effect(pixel: Pixel) -> vec4f {
     color *= mix(vec3f(1.0), params.tint, params.tint_amount);
     if params.posterize > 0.0 {
         // Up to 1 it is a strength, and from 2 a number of levels.
-        let n_steps = select(round(mix(24.0, 3.0, saturate(params.posterize))), round(params.posterize) - 1.0, params.posterize >= 2.0);
+        let by_strength = mix(24.0, 3.0, saturate(params.posterize));
+        let n_steps = round(select(by_strength, params.posterize - 1.0, params.posterize >= 2.0));
         color = round(saturate(color) * n_steps) / n_steps;
     }
     if params.blood > 0.0 {

@@ -6,7 +6,8 @@ fn effect(pixel: Pixel) -> vec4f {
     let field = floor(pixel.time * 30.0) * 0.618;
     let line = floor(pixel.uv.y * 240.0) + 0.5;
     let chance = noise(vec2f(field, line / 256.0));
-    let crease = params.crease * (1.0 - smoothstep(0.0, 0.035, abs(pixel.uv.y - fract(pixel.time * 0.11 + 0.6) * 1.2 + 0.1)));
+    let crease_y = fract(pixel.time * 0.11 + 0.6) * 1.2 - 0.1;
+    let crease = params.crease * (1.0 - smoothstep(0.0, 0.035, abs(pixel.uv.y - crease_y)));
     let head_switch = params.crease * smoothstep(0.965, 1.0, pixel.uv.y);
     let sway = noise(vec2f(pixel.time * 0.13, pixel.uv.y * 0.35)).b - 0.5;
     let shift = params.jitter * ((chance.r - 0.5) * 0.003 + sway * 0.008) + (crease + head_switch) * chance.g * 0.035;
