@@ -29,7 +29,7 @@ function beside(run, offset) {
 
 /** @param {'shockwave' | 'pulse' | 'attractor' | 'impact'} name */
 const onTarget = (name) => (/** @type {Run} */ run, /** @type {Layer} */ layer) =>
-  $.fx[name](run.target, timed(run, layer.params));
+  /** @type {Fx['pulse']} */ ($.fx[name])(run.target, timed(run, layer.params));
 
 /** @param {Run} run @param {Wrapper} node */
 const seated = (run, node) => (run.node && !node.attr('socket') ? node.localAt(0, 0) : node);

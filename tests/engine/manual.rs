@@ -79,6 +79,7 @@ fn the_types_list_exactly_what_dollar_has() {
         ("Fonts", "$.font"),
         ("Lighting", "$.gfx.light"),
         ("Particles", "$.particles"),
+        ("Fx", "$.fx"),
         ("Tilemaps", "$.tilemap"),
         ("FrameClips", "$.clip"),
         ("Atlases", "$.atlas"),
