@@ -208,3 +208,27 @@ fn in_real_time_a_large_image_arrives_over_frames_with_true_progress() {
         assert!((0..=230).all(|y| [100, 160].map(|x| picture.get_pixel(x, y).0) == [BLUE, RED]));
     });
 }
+
+#[test]
+fn particles_and_layered_effects_reload_in_place_and_keep_the_last_good() {
+    let script =
+        "globalThis.smoke = $.particles.load('a.particles.json', { size: 3 }).burst(1); $.vfx.load('a.vfx.json');
+        $.particles.define('named', 'a.particles.json');";
+    let effects =
+        |name: &str, kind: &str| format!(r#"{{"effects": {{"{name}": {{"layers": [{{"use": "{kind}"}}]}}}}}}"#);
+    let setup = Game::new(script)
+        .file("a.particles.json", r#"{"emitting": false, "speed": 5, "gravity": 9}"#)
+        .file("a.vfx.json", effects("old", "fx.pulse"));
+    let state = "[smoke.count(), smoke.params(), $.particles.preset('named').speed, $.vfx.names()]";
+    setup.play(|game| {
+        edit(setup.dir(), "a.particles.json", r#"{"speed": "fast"}"#);
+        edit(setup.dir(), "a.vfx.json", effects("new", "fx.teapot"));
+        reload(game);
+        assert_eq!(game.take_faults(), [(Code::BadAsset, 1), (Code::BadAsset, 1)]);
+        assert_eq!(game.eval(state), json!([1, {"emitting": false, "speed": 5, "gravity": 9, "size": 3}, 5, ["old"]]));
+        edit(setup.dir(), "a.particles.json", r#"{"speed": 7, "size": 50}"#);
+        edit(setup.dir(), "a.vfx.json", effects("new", "fx.pulse"));
+        reload(game);
+        assert_eq!(game.eval(state), json!([1, {"emitting": false, "speed": 7, "size": 3}, 7, ["old", "new"]]));
+    });
+}
