@@ -172,12 +172,13 @@ impl Renderer {
     /// An error means that nothing more can be drawn; lesser ones go to `faults`.
     pub fn draw(&mut self, stage: &mut Stage, core: &Core, assets: &Assets, jobs: &Jobs) -> Result<Drawn> {
         stage.counts = stage.draw_list.counts + if core.camera.drawing == 0 { Counts::default() } else { stage.counts };
-        if std::mem::take(&mut stage.loses_device) {
+        let is_destroyed = std::mem::take(&mut stage.loses_device);
+        if is_destroyed {
             self.painter.gpu.device.destroy();
         }
         let mut drawn = Drawn::default();
         let result = self.draw_view(stage, core, assets, jobs, &mut drawn).and(self.painter.gpu.check());
-        if let Some(cause) = self.painter.gpu.loss(result.is_err()) {
+        if let Some(cause) = self.painter.gpu.loss(is_destroyed || result.is_err()) {
             return self.recover(&cause, stage, core).map(|()| drawn);
         }
         self.faults.extend(self.painter.pipelines.faults.drain(..).map(|fault| (Severity::Error, fault)));
