@@ -19,6 +19,10 @@ pub fn parse_json<T: DeserializeOwned>(path: &str, text: &str) -> Result<T> {
             Some('/' | '#') => "; JSON has no comments",
             Some('\'' | '“' | '”' | '«' | '‘') => "; JSON takes only straight double quotes",
             Some(other) if other.is_whitespace() && !other.is_ascii() => "; this space is not a plain one",
+            _ if ["NaN", "Infinity"].iter().any(|word| text[offset..].starts_with(word)) => {
+                "; JSON has no NaN or Infinity"
+            }
+            Some('`') => "; remove the backticks around the JSON",
             _ if message == "invalid escape" => "; write a path with / or \\\\",
             _ => "",
         };

@@ -53,7 +53,6 @@ struct Loaders {
 
 impl Api<'_> {
     /// Lets requests load files of these extensions in the background. `adopt` runs in a frame, and must be quick.
-    #[allow(dead_code, reason = "for the areas that have files of their own")]
     pub(crate) fn background_loader(&mut self, extensions: &[&'static str], decode: Decode, adopt: Adopt) {
         self.host.state::<Loaders>().by_extension.extend(extensions.iter().map(|&name| (name, (decode, adopt))));
     }

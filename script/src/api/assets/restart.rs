@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sente_assets::Reading;
-use sente_kernel::Error;
 use sente_kernel::diagnostics::Severity;
+use sente_kernel::{Code, Error};
 use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
@@ -95,7 +95,14 @@ impl Host {
         let were_frozen = std::mem::take(&mut self.state::<Modules>().are_frozen);
         let compiled = self.compile_module(path).map(drop::<Value>);
         self.state::<Modules>().are_frozen = were_frozen;
-        compiled
+        compiled.map_err(|throw| {
+            // Asked for from script, it would pass for something that the script threw.
+            let mut error = self.explain(throw);
+            if error.code == Code::Exception {
+                (error.code, error.stack) = (Code::Syntax, None);
+            }
+            error.into()
+        })
     }
 
     pub fn check_script(&mut self, path: &str) -> sente_kernel::Result<()> {

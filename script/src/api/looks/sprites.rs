@@ -90,9 +90,14 @@ fn read_picture(host: &mut Host, value: &Value) -> Result<Picture> {
         });
     }
     if let Some(id) = value.as_f64() {
-        let is_known = id.fract() == 0.0 && host.world.core.nodes.looks.frames.get(FrameId(id as u32)).is_some();
-        let unknown = || error!(UnknownName, "{} is not the id of a frame", describe(value));
-        return Ok(if is_known { Picture::Frame(FrameId(id as u32)) } else { placeholder(host, unknown()) });
+        return match host.world.core.nodes.looks.frames.get(FrameId(id as u32)) {
+            Some(_) if id.fract() == 0.0 => Ok(Picture::Frame(FrameId(id as u32))),
+            _ if id == -1.0 => Ok(placeholder(host, error!(UnknownName, "the atlas has no such frame: its id is -1"))),
+            _ => {
+                Err(error!(BadArgument, "{} is not the id of a frame; for a sheet's, use frame()", describe(value))
+                    .into())
+            }
+        };
     }
     if value.is_nullish() {
         return Ok(Picture::None);
