@@ -1,4 +1,5 @@
 use sente::Code;
+use serde_json::json;
 
 use crate::harness::{Game, check};
 
@@ -111,7 +112,7 @@ fn shapes_are_described_and_merged() {
         const map = $('<tilemap>', { data: ['1132', '1140'], tile: 10, solid: true, tiles, x: 20, y: 10 });
         const { id, full, rects } = map.shapeAt(3, 0);
         equal([id, full, rects, map.shapeAt(0, 0).full], [2, false, [[-5, 0, 5, 5]], true]);
-        equal($.tilemap.rectsOf(map).map(Object.values), [[0, 0, 20, 10], [20, 0, 10, 10], [30, 5, 10, 5], [0, 10, 30, 10]]);
+        equal($.tilemap.rectsOf(map).map(Object.values), [[0, 0, 20, 20], [20, 0, 10, 10], [30, 5, 10, 5], [20, 10, 10, 10]]);
         equal($.tilemap.occludersOf(map.setTile(2, 1, 0)).map(Object.values), [[0, 0, 20, 20], [30, 5, 10, 5]]);
         equal([$.tilemap.cellQuery(map, 3, 0).tags, $.tilemap.cellQuery(map, 3, 1), $.tilemap.tileDef(map, 3).oneWay],
             [['ice'], null, true]);
@@ -144,13 +145,13 @@ fn bad_options_are_refused_and_leave_no_node() {
           ['E_LIMIT', { data: ['1'], pad: 1e9 }],
           ['E_LIMIT', { data: ['1'], origin: [2e9, 0] }],
           ['E_LIMIT', { data: ['1'], tiles: { 4000000000: {} } }],
-          ['E_UNSUPPORTED', { data: ['1'], ysort: true }],
-          ['E_UNSUPPORTED', { data: ['1'], terrains: {} }],
+          ['E_BAD_NUMBER', { data: ['1'], tileset: { frames: 0 } }],
+          ['E_LIMIT', { data: ['1'], autotile: { base: 4e9 } }],
           ['E_UNSUPPORTED', { data: ['1'], version: 2 }],
         ]) throws(code, () => $('<tilemap>', options));
         throws('E_MISSING_ASSET', () => $.tilemap.load('gone.tmx'));
         equal($.count('tilemap'), 0);
-        throws('E_UNSUPPORTED', () => $('<tilemap>').autotile({}));
+        throws('E_BAD_ARGUMENT', () => $('<rect>').autotile({}));
         throws('E_BAD_ARGUMENT', () => $('<rect>').setTile(0, 0, 1));
         ",
     );
@@ -225,7 +226,7 @@ fn a_json_map_finds_its_picture_beside_it() {
           const path = `${name}.tilemap.json`;
           equal(throws(code, () => $.tilemap.load(path)).file, path);
         }
-        throws('E_UNSUPPORTED', () => $.tilemap.load('a.tmj'));";
+        throws('E_BAD_ASSET', () => $.tilemap.load('a.tmj'));";
     with_tiles(Game::new(script), "maps/tiles.png")
         .file(
             "maps/a.tilemap.json",
@@ -250,4 +251,55 @@ fn tiles_and_visuals_are_drawn_in_their_cells() {
     let black = [0, 0, 0, 255];
     let seen = [(8, 8), (24, 8), (40, 12), (40, 4), (56, 8)].map(|(x, y)| picture.get_pixel(x, y).0);
     assert_eq!(seen, [BLUE, RED, BLUE, black, black]);
+}
+
+fn write_level(game: &Game, tiles: &str, door_x: u32) {
+    let level = format!(
+        r#"<map width="3" height="1" tilewidth="16" tileheight="16"><tileset firstgid="1" source="a.tsx"/>
+        <layer name="ground" width="3" height="1"><data encoding="csv">{tiles}</data></layer>
+        <objectgroup><object id="1" type="coin" x="1"/><object id="2" type="coin" x="{door_x}"/></objectgroup></map>"#
+    );
+    std::fs::write(game.dir().join("a.tmx"), level).unwrap();
+}
+
+fn write_tileset(game: &Game, top: u32) {
+    let tileset = format!(
+        r#"<tileset tilewidth="16" tileheight="16"><image source="tiles.png"/>
+        <tile id="0"><objectgroup><object y="{top}" width="16" height="4"/></objectgroup></tile></tileset>"#
+    );
+    std::fs::write(game.dir().join("a.tsx"), tileset).unwrap();
+}
+
+#[test]
+fn a_reload_swaps_a_map_and_keeps_what_the_game_did_to_it() {
+    let script = "
+        $.prefab.register('coin', { tag: 'pickup' });
+        const map = $.tilemap.load('a.tmx').move(0, 100).setTile(0, 0, 2).tileLayerOptions(0, { opacity: 0.4 });
+        const rooms = $.tilemap.create().at(0, 200);
+        for (const x of [0, 3]) rooms.stamp('./a.tmx', x, 0, { flipX: x > 0, spawn: false });
+        $('pickup').eq(0).move(500, 0);
+        let nReloads = 0;
+        map.on('reload', () => nReloads++);
+        globalThis.state = () => [
+          map.tilesData()[0], rooms.tilesData()[0].join(''), $.world.raycast(24, 0, 24, 150).point.y,
+          $('pickup').map((_, coin) => coin.x), map.tileLayerOptions(0).opacity, nReloads, $.count('tilemap'),
+        ];";
+    let files = with_tiles(Game::new(script), "tiles.png");
+    write_level(&files, "1,1,0", 20);
+    write_tileset(&files, 2);
+    files.play(|game| {
+        game.frames(1);
+        assert_eq!(game.eval("state()"), json!([[2, 1], "110011", 102, [501, 20], 0.4, 0, 2]));
+        write_level(&files, "1,1,2", 30);
+        assert_eq!(
+            game.eval("[$.reload.file('a.tmx'), state()]"),
+            json!([true, [[2, 1, 2], "112211", 102, [501, 30], 0.4, 1, 2]])
+        );
+        write_tileset(&files, 9);
+        let good = json!([[2, 1, 2], "112211", 109, [501, 30], 0.4, 2, 2]);
+        assert_eq!(game.eval("[$.reload.file('a.tsx'), state()]"), json!([true, good]));
+        write_level(&files, "1,1,77", 40);
+        assert_eq!(game.eval("[$.reload.file('a.tmx'), state()]"), json!([false, good]));
+        assert_eq!(game.take_faults(), [(Code::BadAsset, 2)]);
+    });
 }

@@ -25,6 +25,8 @@ if (corner.length > 0) {
   $.time.pause();
   $.camera.at(Number(corner[0]) + view.w / 2, Number(corner[1]) + view.h / 2);
 } else {
+  const info = maps[0].mapInfo();
+  $.gfx.color(info.background ?? info.levels?.[0]?.background ?? '#404040');
   $.camera.at(box.x + box.w / 2, box.y + box.h / 2).zoom(0.95 * Math.min(view.w / box.w, view.h / Math.max(1, box.h)));
 }
 

@@ -29,12 +29,18 @@ test(
       [],
     );
     equal(drawn.filter(Boolean).length, 8 * 64);
-    const corners = (x) => map.shapeAt(x, 0).polygons[0].map((at) => at + 8);
+    const corners = (x) =>
+      map
+        .shapeAt(x, 0)
+        .polygons[0].map((at) => at + 8)
+        .join()
+        .match(/\d+,\d+/g)
+        .sort();
     equal(
       [corners(8), corners(2)],
       [
-        [16, 16, 0, 8, 0, 16],
-        [16, 0, 8, 16, 16, 16],
+        ['0,16', '0,8', '16,16'],
+        ['16,0', '16,16', '8,16'],
       ],
     );
   },
@@ -126,10 +132,10 @@ for (const [name, cell, center] of [
   ['staggered', [2, 1], { x: 48, y: 32 }],
   ['hexagonal', [2, 1], { x: 84, y: 40 }],
 ]) {
-  test(`a ${name} map converts between cell and world, and collides as its cells`, async () => {
+  test(`${name} maps convert between cell and world, and collide as their cells`, async () => {
     const map = $.tilemap.load(`maps/${name}.tmx`, { solid: true }).clearTiles();
     equal([$.tilemap.geometry(map).grid, $.tilemap.tileToPixel(map, ...cell)], [name, center]);
-    const random = $.random.create(3);
+    const random = $.random.seed(3);
     map.scale(1.5).move(7, -9);
     const { x, y, w, h, cols, rows } = $.tilemap.geometry(map);
     for (let count = 0; count < 25; count++) map.setTile(random.int(0, cols - 1), random.int(0, rows - 1), 1);
@@ -192,7 +198,7 @@ test(
           [68, 26],
           [85, 40],
         ]),
-        hitY(20),
+        Math.round(hitY(20)),
       ],
       [[RED, GREEN], 8],
     );

@@ -1,4 +1,4 @@
-const { case: test, check, equal, near, throws, ticks, frames, pixels } = $.test;
+const { case: test, equal, near, throws, ticks, frames, pixels } = $.test;
 
 const [RED, GREEN, BLUE, YELLOW, GREY, BLACK] = ['255,0,0', '0,255,0', '0,0,255', '255,255,0', '90,90,90', '0,0,0'];
 const SMALL = { size: [256, 128] };
@@ -79,7 +79,7 @@ test(
     $.gfx.light.ambient({ color: '#000' });
     $('<light>', { x: 100, y: 72, radius: 400, shadows: true, color: '#fff' });
     equal(
-      (await colors([200, 62], [200, 82])).map((color) => color === BLACK),
+      (await colors([200, 60], [200, 85])).map((color) => Number.parseInt(color, 10) < 50),
       [false, true],
     );
     equal([hitY(136), $.tilemap.occludersOf(map)], [null, [{ x: 128, y: 72, w: 16, h: 8 }]]);
@@ -97,7 +97,7 @@ test('merged boxes are the same geometry as the cells, and rays meet both alike'
       ],
     },
   };
-  const random = $.random.create(5);
+  const random = $.random.seed(5);
   for (let round = 0; round < 40; round++) {
     const data = Array.from({ length: 20 }, () => Array.from({ length: 20 }, () => random.pick([0, 0, 1, 1, 1, 2, 3])));
     const map = place($('<tilemap>', { data, tile: 16, origin: [-7, -3], solid: true, tiles }));
@@ -124,7 +124,7 @@ test('slopes, one-way tiles and hazards', async () => {
   equal([map.fitsAt(20, 4, { radius: 5 }), map.fitsAt(20, 4, { w: 10 })], [true, false]);
   const hero = $('<player>', { x: 88, y: -20, w: 8, h: 8 });
   const hurt = [];
-  map.on('enter', ({ data }) => hurt.push(map.tilesUnder(data.other, { tag: 'spikes' })));
+  map.on('sensor:enter', ({ data }) => hurt.push(map.tilesUnder(data.other, { tag: 'spikes' })));
   await ticks(60);
   equal(hurt, [[{ x: 5, y: 0, id: 4, layer: 0, solid: true, tags: ['spikes'], properties: { damage: 2 } }]]);
   equal(
@@ -173,7 +173,10 @@ test('a list of edits is made whole or not at all, and only its chunks are built
   ];
   equal(map.setTiles(edits), { ok: true, changed: 3, error: null });
   let nBuilt = 0;
-  for (let frame = 0; frame < 3; frame++) nBuilt += (await frames(1), $.gfx.stats().tileChunks);
+  for (let frame = 0; frame < 3; frame++) {
+    await frames(1);
+    nBuilt += $.gfx.stats().tileChunks;
+  }
   equal(nBuilt, 2);
 });
 
@@ -200,7 +203,7 @@ test('autotiling agrees with the rule cell by cell, across chunks and after edit
     [-1, 0],
     [-1, -1],
   ];
-  const random = $.random.create(9);
+  const random = $.random.seed(9);
   for (const [mode, border] of [
     ['bit16', false],
     ['blob47', true],

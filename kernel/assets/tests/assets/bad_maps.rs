@@ -70,10 +70,28 @@ fn templates_cannot_loop_or_multiply() {
 }
 
 #[test]
-fn other_formats_are_named_as_unsupported() {
+fn other_files_are_named_for_what_they_are() {
     let mut game = Game::new();
-    for text in [map("", "", "").replace("orthogonal", "isometric"), r#"{"type": "map"}"#.into()] {
-        assert_eq!(game.refusal(&text).code, Code::Unsupported);
+    assert_eq!(game.refusal(&map("", "", "").replace("orthogonal", "spherical")).code, Code::Unsupported);
+    for text in [&tileset(""), r#"{"type": "tileset"}"#, "{}", "", "GIF89a"] {
+        assert_eq!(game.refusal(text).code, Code::BadAsset, "{text}");
+    }
+}
+
+#[test]
+fn faults_in_json_are_refused_at_their_line() {
+    for (layer, code) in [
+        (r#""width": 3, "height": 2, "data": [1, 0, 0]"#, Code::BadAsset),
+        (r#""width": 1, "height": 1, "data": [-1]"#, Code::BadAsset),
+        (r#""width": 1, "height": 1, "data": [7]"#, Code::BadAsset),
+        (r#""width": 90000, "height": 90000, "data": []"#, Code::Limit),
+        (r#""opacity": "half""#, Code::BadAsset),
+        (r#""properties": {"old": "form"}"#, Code::BadAsset),
+        (&r#""layers": [{"#.repeat(10_000), Code::BadAsset),
+    ] {
+        let text = format!("{{\"tilewidth\": 16, \"tileheight\": 16,\r\n\"layers\": [\r\n{{{layer}}}]}}");
+        let error = Game::new().refusal(&text);
+        assert_eq!((error.code, place(&error)), (code, ("level.tmx", 3)), "{layer:.200}: {error}");
     }
 }
 

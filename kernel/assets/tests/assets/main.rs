@@ -3,6 +3,7 @@
 mod bad_maps;
 mod files;
 mod images;
+mod ldtk;
 mod maps;
 mod shapes;
 

@@ -1,5 +1,5 @@
 use glam::{IVec2, Vec2};
-use sente_assets::Images;
+use sente_assets::{Images, ImportedMap};
 use sente_kernel::tiles::{Cell, TileLayer};
 use sente_kernel::{Code, Color};
 use serde_json::{Value, json};
@@ -144,4 +144,89 @@ fn a_tile_outside_its_picture_is_an_error() {
     game.write("tiles.png", png(64, 16));
     assert!(game.load(&map("", &tileset(""), &csv("4,0,0,0,0,0"))).unwrap().errors.is_empty());
     assert_eq!(place(&game.load(&map("", &tileset(""), &csv("5,0,0,0,0,0"))).unwrap().errors[0]), ("level.tmx", 3));
+}
+
+/// What a game can tell of a map.
+fn described(loaded: &ImportedMap) -> Value {
+    let (map, info, objects) = (&loaded.map, &loaded.info, &loaded.objects);
+    serde_json::from_str(&serde_json::to_string(&(map, info, objects)).unwrap()).unwrap()
+}
+
+#[test]
+fn json_and_xml_give_the_same_map() {
+    let mut game = Game::new();
+    let tile = r#"<tile id="1" type="ice"><properties><property name="slip" type="float" value="2"/></properties>
+      <objectgroup><object x="1" y="2"><polygon points="0,0 9,1 4,8"/></object></objectgroup>
+      <animation><frame tileid="2" duration="50"/><frame tileid="3" duration="70"/></animation></tile>"#;
+    game.write("a.tsx", tileset(&format!(r#"<tileoffset x="1" y="2"/>{tile}"#)));
+    game.write(
+        "a.tx",
+        r#"<template><tileset firstgid="5" source="a.tsx"/><object gid="6" width="8" height="9"/></template>"#,
+    );
+    let layers = format!(
+        r##"<group name="g" offsetx="3" opacity="0.5" tintcolor="#ff8000">{}
+          <imagelayer name="sky" repeatx="1"><image source="tiles.png" trans="ff00ff"/></imagelayer></group>{}
+        <objectgroup name="o"><object id="1" template="a.tx" x="4" y="30"/>
+          <object id="2" x="1" y="2" width="8" height="6"><ellipse/><properties>
+            <property name="c" type="color" value="#80ff0000"/><property name="solid" type="bool" value="true"/>
+            <property name="k" type="class"><properties><property name="n" type="int" value="1"/></properties></property>
+          </properties></object>
+          <object id="3" width="40" height="9"><text halign="center">a &amp; b</text></object></objectgroup>"##,
+        csv("0,2,0,0,0,2147483651"),
+        packed("", &[1, 0, 0, 0, 0, 0])
+    );
+    let from_xml = game.load(&map("", r#"<tileset firstgid="1" source="a.tsx"/>"#, &layers)).unwrap();
+
+    let tile = json!({
+        "id": 1, "type": "ice", "properties": [{ "name": "slip", "type": "float", "value": 2 }],
+        "objectgroup": { "objects": [{ "x": 1, "y": 2, "polygon": [{ "x": 0, "y": 0 }, { "x": 9, "y": 1 }, { "x": 4, "y": 8 }] }] },
+        "animation": [{ "tileid": 2, "duration": 50 }, { "tileid": 3, "duration": 70 }],
+    });
+    let tileset = json!({
+        "image": "tiles.png", "tilewidth": 16, "tileheight": 16, "tileoffset": { "x": 1, "y": 2 }, "tiles": [tile],
+    });
+    game.write("a.tsj", tileset.to_string());
+    let object = json!({ "gid": 6, "width": 8, "height": 9 });
+    game.write(
+        "a.tj",
+        json!({ "type": "template", "tileset": { "firstgid": 5, "source": "a.tsj" }, "object": object }).to_string(),
+    );
+    let cells = |data: Value| json!({ "type": "tilelayer", "name": "ground", "width": 3, "height": 2, "data": data });
+    let mut in_base64 = cells(format!("AQ{}", "A".repeat(30)).into());
+    in_base64["encoding"] = "base64".into();
+    let properties = json!([
+        { "name": "c", "type": "color", "value": "#80ff0000" }, { "name": "solid", "type": "bool", "value": true },
+        { "name": "k", "type": "class", "value": { "n": 1 } },
+    ]);
+    let sky = json!({ "type": "imagelayer", "name": "sky", "repeatx": true, "image": "tiles.png", "transparentcolor": "#ff00ff" });
+    let layers = json!([
+        {
+            "type": "group", "name": "g", "offsetx": 3, "opacity": 0.5, "tintcolor": "#ff8000",
+            "layers": [cells(json!([0, 2, 0, 0, 0, 2147483651u32])), sky],
+        },
+        in_base64,
+        { "type": "objectgroup", "name": "o", "objects": [
+            { "id": 1, "template": "a.tj", "x": 4, "y": 30 },
+            { "id": 2, "x": 1, "y": 2, "width": 8, "height": 6, "ellipse": true, "properties": properties },
+            { "id": 3, "width": 40, "height": 9, "text": { "text": "a & b", "halign": "center" } },
+        ] },
+    ]);
+    let tilesets = json!([{ "firstgid": 1, "source": "a.tsj" }]);
+    let file =
+        json!({ "width": 3, "height": 2, "tilewidth": 16, "tileheight": 16, "tilesets": tilesets, "layers": layers });
+    assert_eq!(described(&game.load(&file.to_string()).unwrap()), described(&from_xml));
+    let objects = &described(&from_xml)[2];
+    assert_eq!(
+        [&objects[0]["tile"], &objects[0]["class"], &objects[2]["text"]],
+        [&json!(2), &json!("ice"), &json!("a & b")]
+    );
+}
+
+#[test]
+fn a_template_brings_a_tileset_that_the_map_lacks() {
+    let mut game = Game::new();
+    game.write("a.tsx", tileset(r#"<tile id="2" type="key"/>"#));
+    game.write("a.tx", r#"<template><tileset firstgid="1" source="a.tsx"/><object gid="3"/></template>"#);
+    let loaded = game.load(&map("", &tileset(""), r#"<objectgroup><object template="a.tx"/></objectgroup>"#)).unwrap();
+    assert_eq!((loaded.objects[0].tile, &*loaded.objects[0].class, loaded.objects[0].w), (Some(11), "key", 16.0));
 }
