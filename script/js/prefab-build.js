@@ -13,6 +13,8 @@ const METHODS = {
   region: (node, [x, y, w, h]) => node.region(x, y, w, h),
   shape: (node, value) => node.shape(.../** @type {['box']} */ ([value].flat(1))),
   oneWay: (node, value) => node.oneWay(value !== false, typeof value === 'number' ? value : undefined),
+  angleOfNode: (node, value) => node.angle(value),
+  colorOfNode: (node, value) => node.color(value),
   sensor: (node, value) => node.sensor(value),
   areas: (node, areas) => Object.entries(areas).map(([name, options]) => node.area(name, options)),
 };
@@ -62,8 +64,11 @@ export class Part {
   with(source, resolve) {
     const part = Object.assign(new Part(), this, { plan: undefined, source: source.file ? source : this.source });
     part.fields = { ...this.fields };
-    for (const key of Object.keys(source.record().value)) {
-      if (source.value[key] !== undefined) part.#set(key, source.at(key), resolve);
+    // In the data of an emitter that was saved, these two are the node's, and its particles' are in `attrs`.
+    const isSavedEmitter = source.record().value.tag === 'particles' && source.value.attrs;
+    for (const key of Object.keys(source.value)) {
+      if (isSavedEmitter && (key === 'angle' || key === 'color')) part.fields[`${key}OfNode`] = source.value[key];
+      else if (source.value[key] !== undefined) part.#set(key, source.at(key), resolve);
     }
     return part;
   }
@@ -78,7 +83,7 @@ export class Part {
     else if (key === 'data') this.data = { ...this.data, ...value };
     else if (key === 'setup') this.setups = [...this.setups, given.maybeFunction() ?? (() => {})];
     else if (key === 'pos') [fields.x, fields.y] = [given.at(0).number(), given.at(1).number()];
-    else if (key === 'size' && Array.isArray(value))
+    else if (key === 'size' && Array.isArray(value) && this.tag !== 'particles')
       [fields.w, fields.h] = [given.at(0).number(), given.at(1).number()];
     else if (key === 'x' || key === 'y') fields[key] = given.number(0);
     else if (key === 'hitbox' && Array.isArray(value)) fields.collision = value;
@@ -116,7 +121,7 @@ const keyOf = (part, index) => part.name ?? part.fields.id ?? String(index);
 
 /** Sorts the fields into attributes and methods, and drops those that would give a plain node a text or a collider. @param {Part} part */
 function compile({ tag, fields }) {
-  const { x: _x, y: _y, id, nid: _nid, local, tilemap, radius, r, hp, maxHp, body, ...rest } = fields;
+  const { x: _x, y: _y, id, nid: _nid, follows, tilemap, radius, r, hp, maxHp, body, ...rest } = fields;
   const hasText = tag === 'text' || Boolean(rest.text);
   /** @type {Record<string, unknown>} */
   const idle = { gravity: tag !== 'bullet', mask: ALL_LAYERS, frame: 0, class: '' };
@@ -134,7 +139,8 @@ function compile({ tag, fields }) {
     const isUnused = (/^(text|fontSize)$/.test(name) && !hasText) || (/^[wh]$/.test(name) && UNSIZED.includes(tag));
     if (value === null || value === idle[name] || isUnused || (name === 'tags' && value.length === 0)) continue;
     // An emitter has a shape of its own.
-    if (Object.hasOwn(METHODS, name) && tag !== 'particles') methods.push([METHODS[name], value]);
+    if (Object.hasOwn(METHODS, name) && !(tag === 'particles' && name === 'shape'))
+      methods.push([METHODS[name], value]);
     else attributes[name] = value;
   }
   // Hit points raise their maximum, so that comes second.
@@ -143,7 +149,15 @@ function compile({ tag, fields }) {
   const isOwn = (/** @type {string} */ name) =>
     !SHARED.includes(name) && [Object, Array].includes(attributes[name]?.constructor);
   for (const name of Object.keys(attributes)) if (attributes[name] === undefined) delete attributes[name];
-  return { markup: `<${tag}>`, attributes, methods, copied: Object.keys(attributes).filter(isOwn), id, local, tilemap };
+  return {
+    markup: `<${tag}>`,
+    attributes,
+    methods,
+    copied: Object.keys(attributes).filter(isOwn),
+    id,
+    follows,
+    tilemap,
+  };
 }
 
 /** The last suffix that each id was given, so that the thousandth copy does not try a thousand. @type {Map<string, number>} */
@@ -204,7 +218,7 @@ function make(part, attributes) {
  */
 export function build(part, x, y, parent, building, shift = undefined) {
   part.plan ??= compile(part);
-  const { methods, copied, id, local } = part.plan;
+  const { methods, copied, id } = part.plan;
   const nid = building.nid === undefined ? part.fields.nid : building.nid;
   const attributes = { ...part.plan.attributes, x, y };
   if (parent) attributes.parent = parent;
@@ -213,12 +227,14 @@ export function build(part, x, y, parent, building, shift = undefined) {
   for (const name of copied) attributes[name] = plain(attributes[name]);
   const node = make(part, attributes);
   try {
-    const follows = local && shift;
+    for (const [method, value] of methods) method(node, value);
+    const follows = part.plan.follows && shift;
     if (follows) {
-      const { x = 0, y = 0, angle = 0, scale = 1, scaleX = scale, scaleY = scale } = part.fields;
+      const { x = 0, y = 0, scale = 1, scaleX = scale, scaleY = scale } = part.fields;
+      const angle = (part.tag === 'particles' ? part.fields.angleOfNode : part.fields.angle) ?? 0;
       node.localAt(x, y).localAngle(angle).localScale(scaleX, scaleY);
     }
-    for (const [method, value] of methods) method(node, value);
+
     for (const key in part.data) node.data(key, plain(part.data[key]) ?? part.data[key]);
     if (part.children.length > 0) {
       const below = follows ? shift : { x: x - part.origin.x, y: y - part.origin.y };

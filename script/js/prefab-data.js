@@ -81,7 +81,7 @@ export function dataOf(node, isRoot = true) {
   const { sheet, collision, ...hidden } = internal.hiddenState(node);
   const isLocal = !isRoot && node.transformSpace() === 'local';
   const [{ x, y }, scale] = isLocal ? [node.localAt(), node.localScale()] : [node.pos(), node.scale()];
-  if (isLocal) hidden.local = true;
+  if (isLocal) hidden.follows = true;
   if (tag === 'tilemap') hidden.tilemap = mapDataOf(node);
   return {
     tag,

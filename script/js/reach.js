@@ -54,9 +54,15 @@ class Graph {
     const point = given?.cx === undefined ? internal.pointOf(target) : this.#center(given.cx, given.cy);
     const [column, row] = [(point.x - x) / cell - this.#found.cols / 2, (point.y - y) / cell];
     let [best, least] = /** @type {[{ platform: ReachPlatform, cx: number } | null, number]} */ ([null, Infinity]);
-    for (const platform of this.platforms) {
+    let first = 0;
+    for (let end = this.platforms.length; first < end; ) {
+      const middle = (first + end) >> 1;
+      if (row > this.platforms[middle].cy + 1.01) first = middle + 1;
+      else end = middle;
+    }
+    for (let index = first; index < this.platforms.length; index++) {
       // A point counts from the feet up to the head.
-      if (row > platform.cy + 1.01) continue;
+      const platform = this.platforms[index];
       if (row < platform.cy + 1 - Math.ceil(this.#found.h / cell)) break;
       const cx = Math.max(platform.cx, Math.min(platform.cx + platform.w - 1, Math.round(column)));
       if (Math.abs(cx - column) < Math.min(least, 1)) [best, least] = [{ platform, cx }, Math.abs(cx - column)];

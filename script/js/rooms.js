@@ -64,7 +64,7 @@ function openExits({ layout, traveller }) {
       y: y + h / 2,
       w,
       h,
-      visible: false,
+      alpha: 0,
       detect: traveller,
     });
     let isArmed = !zone.overlaps(traveller);

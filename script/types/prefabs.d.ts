@@ -23,7 +23,7 @@ interface PrefabData {
   x?: number;
   y?: number;
   /** It follows its parent, and its pose is relative to that. */
-  local?: boolean;
+  follows?: boolean;
   /** More attributes. */
   attrs?: Record<string, unknown>;
   /** More fields, applied last. `pos` and `size` are `[x, y]` and `[w, h]`. */
