@@ -74,8 +74,8 @@ const USES = {
   'fx.hitStop': (_, { params }) => void $.fx.hitStop(params.ms, params.scale),
   'camera.shake': ({ seed }, { params }) => void $.camera.shake(params.px, params.ms, { seed }),
   'light.emitter'(run, { params: { ms = 200, ...look } }) {
-    const intensity = (look.intensity ?? 1) * $.fx.comfort().flash;
-    const light = seated(run, $('<light>', { ...pointOf(run), ...look, intensity, parent: run.node }));
+    const light = seated(run, $('<light>', { ...pointOf(run), ...look, parent: run.node }));
+    internal.fxMarkFlash(light);
     const stop = () => light.exists() && light.remove();
     light.tween({ intensity: 0 }, ms / run.rate, { ease: 'easeOut', clock: run.clock }).then(stop);
     return { stop };

@@ -103,6 +103,9 @@ impl Lamp {
 
         let [r, g, b, alpha] = looks.color[row].to_unit();
         let mut strength = looks.intensity[row] * looks.drawn_alpha(row) * alpha;
+        if light.is_flash {
+            strength *= mood.flicker;
+        }
         if light.flicker > 0.0 {
             let phase = (moment.game_s + f64::from(moment.tick_blend) * TICK_S) * f64::from(light.flicker_per_s);
             strength *= 1.0 - light.flicker.min(1.0) * mood.flicker * flicker(nodes.slots.uid(row), phase);

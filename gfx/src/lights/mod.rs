@@ -24,6 +24,7 @@ mod surfaces;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod treatment;
 mod upload;
 
 use glam::Vec3;
@@ -66,6 +67,8 @@ pub struct Light {
     pub flicker_per_s: f32,
     /// Whether its glow escapes the ambient's dimming.
     pub punches: bool,
+    /// Whether the player's setting for flashes dims it.
+    pub is_flash: bool,
     /// Makes it a strip as long as its node is wide, whose shadows are cast from this many points.
     pub strip_samples: Option<u32>,
     /// They shadow this light only, besides the shared ones.
@@ -104,6 +107,7 @@ impl Default for Light {
             flicker: 0.0,
             flicker_per_s: 7.0,
             punches: false,
+            is_flash: false,
             strip_samples: None,
             occluders: None,
             layers: u32::MAX,
@@ -182,7 +186,7 @@ impl Lights {
         self.occluder_masks.get(row).copied().unwrap_or(u32::MAX)
     }
 
-    /// Whether quads light themselves. The lighting is then laid over the clear colour alone, before they are drawn.
+    /// Whether any quad may have to light itself.
     pub(crate) fn is_per_surface(&self) -> bool {
         self.surfaces.is_in_use()
     }

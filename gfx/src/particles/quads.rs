@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 use sente_kernel::clock::Clock;
-use sente_kernel::nodes::{Blend, Sprite};
+use sente_kernel::nodes::{Blend, Sprite, Trim};
 use sente_kernel::{Aabb, Color, Pose, Row};
 
 use super::emitter::{Emitter, size_scale};
@@ -30,6 +30,7 @@ pub(super) struct Brush {
     behind_ticks: f32,
     /// Its colour tints the particles.
     template: Instance,
+    trim: Option<Trim>,
 }
 
 impl Emitter {
@@ -39,7 +40,7 @@ impl Emitter {
         let pose = Pose { pos: moment.pos(row), rotation: moment.rotation(row), ..moment.transforms.stored_pose(row) };
         let (space, size_scale) = (self.space(&pose), size_scale(&pose));
         let behind_ticks = steps_behind(clock, self.schedule.clock) * self.schedule.speed;
-        let pick = |swarm: &mut Swarm, sprite: Option<Sprite>, blend: Blend| {
+        let pick = |swarm: &mut Swarm, sprite: Option<Sprite>, trim: Option<Trim>, blend: Blend| {
             let recipe = &swarm.recipe;
             // A turned square reaches 0.71 of its side from its centre.
             let reach = Vec2::splat((recipe.max_size_px * 0.75 + recipe.max_streak_px) * size_scale);
@@ -52,11 +53,11 @@ impl Emitter {
                 (None, Shape::Square) => Instance::rectangle(Vec2::ZERO, Vec2::ZERO, tint),
             };
             let template = Instance { surface: accented.surface, ..template.blended(blend) };
-            swarm.brush = shows.then_some(Brush { space, size_scale, behind_ticks, template });
+            swarm.brush = shows.then_some(Brush { space, size_scale, behind_ticks, template, trim });
         };
-        pick(&mut self.swarm, moment.looks.sprite[row], accented.blend);
+        pick(&mut self.swarm, moment.looks.sprite[row], moment.looks.trims.get(row).copied(), accented.blend);
         if let Some(remains) = &mut self.remains {
-            pick(&mut remains.swarm, remains.sprite, remains.blend.unwrap_or(accented.blend));
+            pick(&mut remains.swarm, remains.sprite, None, remains.blend.unwrap_or(accented.blend));
         }
     }
 
@@ -151,6 +152,9 @@ impl Brush {
             }
             if self.template.color != Color::WHITE {
                 quads.iter_mut().for_each(|quad| quad.color = multiply(quad.color, self.template.color));
+            }
+            if let Some(trim) = self.trim {
+                quads.iter_mut().for_each(|quad| *quad = quad.trimmed(trim));
             }
             take(quads);
         }

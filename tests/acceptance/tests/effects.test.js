@@ -169,6 +169,40 @@ test(
 );
 
 test(
+  'the light of a layered effect is a flash too',
+  async () => {
+    $.gfx.color('black');
+    $.vfx.define('glare', { layers: [{ use: 'light.emitter', params: { ms: 9000, color: 'white', punch: true } }] });
+    $.vfx.play('glare');
+    const full = await brightness(0, 0);
+    $.fx.comfort({ flash: 0 });
+    equal([full > 100, await brightness(0, 0), $('light').attr('intensity') > 0.9], [true, 0, true]);
+  },
+  SMALL,
+);
+
+test(
+  'a trimmed frame keeps its place within a particle',
+  async () => {
+    $.gfx.color('black');
+    const corner = {
+      frame: { x: 0, y: 0, w: 4, h: 4 },
+      trimmed: true,
+      spriteSourceSize: { x: 4, y: 4, w: 4, h: 4 },
+      sourceSize: { w: 8, h: 8 },
+    };
+    const sheet = $.atlas.load('bits', { src: 'clips/sheet.png', data: { frames: { corner } } });
+    $('<particles>', { texture: sheet.frame('corner'), size: 80, speed: 0, emitting: false }).burst(1);
+    const [inside, outside] = await pixels([
+      [120, 120],
+      [90, 90],
+    ]);
+    equal([Math.max(...inside.slice(0, 3)) > 0, outside], [true, [0, 0, 0, 255]]);
+  },
+  SMALL,
+);
+
+test(
   'reduced shakes hold nodes and the camera still',
   async () => {
     $.gfx.color('black');

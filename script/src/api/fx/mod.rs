@@ -25,6 +25,11 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
             Ok(Value::UNDEFINED)
         }),
         ("fxMove", move_to),
+        ("fxMarkFlash", |host, call| {
+            let row = host.live_target_row(&call[0])?;
+            host.world.stage.lights.get_mut(row).into_iter().for_each(|light| light.is_flash = true);
+            Ok(Value::UNDEFINED)
+        }),
     ])?;
     api.functions("fx", &[("stats", stats), ("clear", clear), ("comfort", comfort)])?;
     api.at(Moment::BeforeBeatJobs, |host| {
