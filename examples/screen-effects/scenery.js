@@ -26,12 +26,12 @@ function addWood() {
     }
     $.gfx.push.rect(middle - w * 0.04, y + h * 0.9, w * 0.08, h * 0.1, dark);
   });
-  for (const x of [-640, 640]) $('<circle>', { x, y: SHORE_Y, color: dark, layer: LAYER.wood }).size(900, 44);
+  for (const x of [-640, 640]) $('<circle>', { x, y: SHORE_Y, color: dark, layer: LAYER.wood }).size(900, 20);
   for (let index = 0; index < 70; index++) {
     const out = $.random.range(0, 1) ** 0.7;
     const h = (22 + 150 * out ** 3) * $.random.range(0.65, 1.1);
     const x = (index % 2 ? 1 : -1) * (230 + out * 420);
-    $('<pine>', { x, y: SHORE_Y - h / 2 + 2, w: h * 0.42, h, layer: LAYER.wood });
+    $('<pine>', { x, y: SHORE_Y - h / 2 - 2, w: h * 0.42, h, layer: LAYER.wood });
   }
 }
 

@@ -53,6 +53,11 @@ fn image(uv: vec2f) -> vec4f {
     return straight(picture(fract(uv) * size, vec4f(0.0, 0.0, size), entry, space.filtering != NEAREST));
 }
 
+// Fine patterns would beat against the target's pixels, so a dot is a whole number of those, about 720 to a screen.
+fn dots_per_px() -> f32 {
+    return space.target_px.y / space.view_px.y / max(round(space.target_px.y / 720.0 - 0.01), 1.0);
+}
+
 // Reads a use of the shader, and gives all that follows from a position on the target.
 fn begin_pixel(row: u32, position: vec2f) -> Pixel {
     header = table_texel(row, 0u);

@@ -20,7 +20,8 @@ fn effect(pixel: Pixel) -> vec4f {
         color = vec3f(source(uv + shift).r, color.g, source(uv - shift).b);
     }
     let jump = floor(fract(floor(pixel.time * 24.0) * vec2f(0.7549, 0.5698)) * 256.0);
-    let speck = noise((floor(pixel.screen) + jump + 0.5) / 256.0);
+    let dots = pixel.screen * sente_dots_per_px();
+    let speck = noise((floor(dots) + jump + 0.5) / 256.0);
     if params.glow > 0.0 {
         // Screened, so that it never clips. A step of noise hides its bands.
         let bloom = 1.0 - exp(-2.0 * params.glow * sente_second(uv).rgb);
@@ -42,7 +43,7 @@ fn effect(pixel: Pixel) -> vec4f {
         color = mix(color, soaked, saturate(params.blood * 1.3) * smoothstep(0.85 - 0.5 * params.blood, 1.1, stain));
     }
     color *= 1.0 - saturate(params.vignette) * smoothstep(0.35, 1.05, outward);
-    color *= 1.0 - params.scanline * (0.3 + 0.3 * cos(pixel.screen.y * 2.0944));
+    color *= 1.0 - params.scanline * (0.3 + 0.3 * cos(dots.y * 2.0944));
     color += (speck.r - 0.5) * params.grain * 0.25;
     return vec4f(color, 1.0);
 }
