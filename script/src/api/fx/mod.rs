@@ -27,7 +27,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
         ("fxMove", move_to),
         ("fxMarkFlash", |host, call| {
             let row = host.live_target_row(&call[0])?;
-            host.world.stage.lights.get_mut(row).into_iter().for_each(|light| light.is_flash = true);
+            host.world.stage.lights.sources.get_mut(row).into_iter().for_each(|light| light.is_flash = true);
             Ok(Value::UNDEFINED)
         }),
     ])?;
