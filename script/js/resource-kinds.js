@@ -33,7 +33,8 @@ const ofImage = (cut) => ({
   },
 });
 
-Object.assign(kinds, {
+/** @type {Record<string, Kind>} */
+const BUILT_IN = {
   texture: { ...ofImage((path) => path), extensions: ['png', 'jpg', 'jpeg', 'webp', 'gif', 'bmp', 'tga'] },
   sprite: ofImage((src, { x = 0, y, w, h }) => internal.frameIds({ src, x, y, w, h })[0]),
   sheet: ofImage((src, { cols, rows, cw, ch }) => internal.frameIds({ src, cols, rows, cw, ch })),
@@ -59,7 +60,8 @@ Object.assign(kinds, {
   },
   text: { background: 'text', isWatched: true, load: (path) => internal.takeText(path) },
   data: { load: (_, { value, build }) => (build ? build() : value) },
-});
+};
+Object.assign(kinds, BUILT_IN);
 
 /** The kind with the longest extension that fits, or else text. @param {string} path */
 export function kindOfPath(path) {

@@ -120,6 +120,9 @@ function find(given) {
   return found;
 }
 
+/** The same, but logs a name that is not known. @type {(name: string) => Resource | null} */
+const lookUp = (name) => attempt('error', null, () => find(name));
+
 /** @implements {ResourceRequest} */
 class Request {
   #id;
@@ -215,7 +218,7 @@ $.resource = {
     return this;
   },
   load(name, spec) {
-    const resource = spec === undefined ? attempt('error', null, () => find(name)) : define(name, spec);
+    const resource = spec === undefined ? lookUp(name) : define(name, spec);
     if (!resource?.tryToLoad()) return null;
     resource.nReferences++;
     return resource.value;
@@ -231,7 +234,7 @@ $.resource = {
   free: (name) => resources.get(name)?.release() ?? 0,
   preload(names = [...resources.keys()]) {
     const all = [names].flat();
-    const loaded = all.filter((name) => attempt('error', null, () => find(name))?.tryToLoad()).length;
+    const loaded = all.filter((name) => lookUp(name)?.tryToLoad()).length;
     return { loaded, failed: all.length - loaded, total: all.length };
   },
   reload(name) {
