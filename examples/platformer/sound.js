@@ -22,7 +22,7 @@ export function startSound(hero, darkAreas) {
     const isInDanger = $('.creature').some((_, one) => one.distanceTo(hero.node) < (wasInDanger ? 260 : 150));
     if (isOutside !== wasOutside) {
       score.layer('theme', isOutside ? 1 : 0, { fade: 900, on: 'bar' });
-      night.volume(isOutside ? 0.3 : 0.05, 1500);
+      night.volume(isOutside ? 0.18 : 0.03, 1500);
     }
     if (isInDanger !== wasInDanger)
       score.layer('pulse', isInDanger ? 1 : 0, { fade: isInDanger ? 60 : 1800, on: 'beat' });
@@ -53,5 +53,5 @@ export function startSound(hero, darkAreas) {
 /** A fire, for as long as the game lasts. @param {Point} at @param {number} scale 1 for a torch */
 export function crackle(at, scale) {
   // Each starts at its own place, so that two side by side do not sound as one.
-  $.sfx.play('fire', { at, falloff: 110 * scale, volume: 0.3 * scale, offset: at.x / 97, fade: 300 });
+  $.sfx.play('fire', { at, falloff: 110 * scale, volume: 0.3 + 0.05 * scale, offset: at.x / 97, fade: 300 });
 }

@@ -1,5 +1,6 @@
 //! What a figure was measured on.
 
+use std::path::Path;
 use std::process::Command;
 
 use serde::Serialize;
@@ -28,14 +29,19 @@ fn commit() -> Option<String> {
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
-fn content_hash() -> Result<String> {
-    let mut paths =
-        std::fs::read_dir(in_stress_folder("fixtures"))?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.sort();
-    let mut hasher = Xxh3::new();
-    for path in paths {
+fn hash_files(path: &Path, hasher: &mut Xxh3) -> Result<()> {
+    if !path.is_dir() {
         hasher.update(&std::fs::read(path)?);
+        return Ok(());
     }
+    let mut paths = std::fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    paths.iter().try_for_each(|path| hash_files(path, hasher))
+}
+
+fn content_hash() -> Result<String> {
+    let mut hasher = Xxh3::new();
+    hash_files(&in_stress_folder("fixtures"), &mut hasher)?;
     Ok(format!("{:016x}", hasher.digest()))
 }
 

@@ -232,3 +232,23 @@ fn particles_and_layered_effects_reload_in_place_and_keep_the_last_good() {
         assert_eq!(game.eval(state), json!([1, {"emitting": false, "speed": 7, "size": 3}, 7, ["old", "new"]]));
     });
 }
+
+#[test]
+fn a_sound_and_its_description_change_in_place_and_a_bad_sound_leaves_the_old_one() {
+    let game = Game::new("$.audio.load('game.audio.json'); $.sound.preload('./beep');")
+        .file("beep.wav", include_bytes!("../acceptance/sounds/click.wav"))
+        .file("game.audio.json", r#"{"buses": {"ui": {"volume": 0.5}}}"#);
+    game.play(|running| {
+        running.eval("globalThis.isSameRun = true");
+        let state = "[isSameRun, $.sound.duration('./beep'), $.audio.volume('ui')]";
+        assert_eq!(running.eval(state), json!([true, 0.01, 0.5]));
+        edit(game.dir(), "beep.wav", include_bytes!("../acceptance/sounds/mid.flac"));
+        edit(game.dir(), "game.audio.json", r#"{"buses": {"ui": {"volume": 0.25}}}"#);
+        reload(running);
+        assert_eq!(running.eval(state), json!([true, 1, 0.25]));
+        edit(game.dir(), "beep.wav", "");
+        reload(running);
+        assert_eq!(running.take_faults(), [(Code::BadAsset, 0)]);
+        assert_eq!(running.eval(state), json!([true, 1, 0.25]));
+    });
+}

@@ -5,6 +5,7 @@ mod checking;
 mod games;
 mod runner;
 mod saving;
+mod sound;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -111,6 +111,7 @@ impl Audio {
 
     pub(crate) fn connect(&mut self, opener: Option<Opener>) {
         (self.link, self.linked_at) = (Some(Link::new(opener)), self.now);
+        self.playing.reserve(2 * self.n_channels);
         let to_master = [Bus::ROOM, Bus::DRY_EFFECTS, Bus::DRY_MUSIC].map(|bus| (bus, Bus::MASTER));
         for (from, to) in to_master.into_iter().chain([(Bus::EFFECTS, Bus::ROOM), (Bus::MUSIC, Bus::ROOM)]) {
             self.set_routes(from, vec![(to, 1.0)]).expect("these make no cycle");

@@ -1,6 +1,7 @@
 //! Sound files, and the cache of them.
 
 mod decode;
+mod endings;
 mod feeder;
 
 use std::sync::{Arc, OnceLock};
@@ -49,19 +50,10 @@ fn refusal(path: &str, bytes: &[u8], fault: &Fault) -> Error {
     error.at(path, 0, 0)
 }
 
-/// The Ogg demuxer takes the end of a file for the end of its stream, which a whole page should announce.
-fn lacks_last_page(bytes: &[u8]) -> bool {
-    let is_whole_last_page = |page: &[u8]| {
-        let sizes = page.get(26).and_then(|&n_segments| page.get(27..27 + usize::from(n_segments)))?;
-        Some(page[5] & 4 != 0 && page.len() >= 27 + sizes.iter().map(|&size| 1 + usize::from(size)).sum::<usize>())
-    };
-    let last_page = || bytes.windows(5).rposition(|mark| mark == b"OggS\0");
-    bytes.starts_with(b"OggS") && last_page().and_then(|at| is_whole_last_page(&bytes[at..])) != Some(true)
-}
-
 impl Sound {
     /// Any thread can call this. The contents decide the format, and `path` is for messages.
-    pub fn open(path: &str, bytes: Vec<u8>) -> Result<Self> {
+    pub fn open(path: &str, mut bytes: Vec<u8>) -> Result<Self> {
+        let is_cut_short = endings::mend(&mut bytes);
         let bytes = Arc::from(bytes);
         let decoder = Decoder::open(&bytes).map_err(|fault| refusal(path, &bytes, &fault))?;
         let Decoder { rate_hz, n_planes, .. } = decoder;
@@ -78,7 +70,7 @@ impl Sound {
             return Err(error!(Limit, "it is longer than {} hours", MAX_LENGTH_S / 3600.0).at(path, 0, 0));
         }
         let damaged = |fault| error!(BadAsset, "only its first {length_s:.2} s can be read ({fault})").at(path, 0, 0);
-        let damage = survey.fault.or(lacks_last_page(&bytes).then_some(Fault::DecodeError("it is cut short")));
+        let damage = survey.fault.or(is_cut_short.then_some(Fault::DecodeError("it is cut short")));
         let damage = damage.map(damaged);
         let sound = Self { path: path.into(), rate_hz, n_frames, n_planes, bytes, decoded: OnceLock::new(), damage };
         if sound.is_short() {

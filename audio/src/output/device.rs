@@ -12,8 +12,11 @@ use crate::mixer::{BLOCK, Meters, Mixer, SILENCE};
 
 const POLL: Duration = Duration::from_millis(10);
 const RETRY_AFTER: Duration = Duration::from_secs(1);
+/// After a loss, another device has often taken its place already.
+const FIRST_RETRY_AFTER: Duration = Duration::from_millis(100);
 /// A device that takes nothing for this long is gone, though it has not said so. Bluetooth needs a second to wake.
 const PATIENCE: Duration = Duration::from_secs(3);
+const PATIENCE_AFTER_ERROR: Duration = Duration::from_millis(150);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum DeviceState {
@@ -29,6 +32,8 @@ pub enum DeviceState {
 #[derive(Default)]
 pub struct Trouble {
     pub is_lost: AtomicBool,
+    /// The last error. A stream that plays on after one is forgiven.
+    pub complaint: Mutex<Option<String>>,
     pub n_underruns: AtomicU64,
 }
 
@@ -118,34 +123,39 @@ impl Keeper {
         loop {
             let (home, returned) = mpsc::channel();
             self.trouble.is_lost.store(false, Relaxed);
-            let reason = match (self.open)(Loan { mixer: Some(mixer), home, trouble: self.trouble.clone() }) {
-                Ok(_stream) => self.watch().map(|()| "the device was lost".to_owned())?,
-                Err(reason) => reason,
+            let (reason, wait) = match (self.open)(Loan { mixer: Some(mixer), home, trouble: self.trouble.clone() }) {
+                Ok(_stream) => (self.watch()?, FIRST_RETRY_AFTER),
+                Err(reason) => (reason, RETRY_AFTER),
             };
             self.tell(DeviceState::Missing, reason);
             mixer = returned.recv().ok()?;
-            self.play_to_nobody(&mut mixer)?;
+            self.play_to_nobody(&mut mixer, wait)?;
         }
     }
 
-    /// Returns when the device is lost.
-    fn watch(&self) -> Option<()> {
+    /// Returns when the device is lost, with the reason.
+    fn watch(&self) -> Option<String> {
         self.tell(DeviceState::Open, String::new());
-        let (mut n_frames, mut moved_at) = (0, Instant::now());
-        while !self.trouble.is_lost.load(Relaxed) && moved_at.elapsed() < PATIENCE {
+        let (mut n_frames, mut moved_at, mut complaint) = (0, Instant::now(), None);
+        loop {
             self.nap()?;
-            if std::mem::replace(&mut n_frames, self.meters.n_frames.load(Relaxed)) != n_frames {
-                moved_at = Instant::now();
+            let has_moved = std::mem::replace(&mut n_frames, self.meters.n_frames.load(Relaxed)) != n_frames;
+            if has_moved {
+                (moved_at, complaint) = (Instant::now(), None);
+            }
+            complaint = self.trouble.complaint.lock().expect("nothing panics under this lock").take().or(complaint);
+            let patience = if complaint.is_some() { PATIENCE_AFTER_ERROR } else { PATIENCE };
+            if self.trouble.is_lost.load(Relaxed) || moved_at.elapsed() > patience {
+                return Some(complaint.unwrap_or_else(|| "the device stopped".into()));
             }
         }
-        Some(())
     }
 
-    fn play_to_nobody(&self, mixer: &mut Mixer) -> Option<()> {
+    fn play_to_nobody(&self, mixer: &mut Mixer, wait: Duration) -> Option<()> {
         let (start, mut played, mut block) = (Instant::now(), Duration::ZERO, SILENCE);
-        while played < RETRY_AFTER {
+        while played < wait {
             self.nap()?;
-            while played < start.elapsed().min(RETRY_AFTER) {
+            while played < start.elapsed().min(wait) {
                 mixer.render(&mut block);
                 played += Duration::from_secs(BLOCK as u64) / RATE_HZ;
             }

@@ -61,7 +61,11 @@ fn start<T: SizedSample + FromSample<f32> + 'static>(
     let on_error = move |error: cpal::Error| match error.kind() {
         ErrorKind::Xrun => _ = trouble.n_underruns.fetch_add(1, Relaxed),
         ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
-        _ => trouble.is_lost.store(true, Relaxed),
+        kind => {
+            *trouble.complaint.lock().expect("nothing panics under this lock") = Some(error.to_string());
+            let is_final = matches!(kind, ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated);
+            trouble.is_lost.fetch_or(is_final, Relaxed);
+        }
     };
     let mut fill = callback(loan, config.sample_rate, config.channels);
     let stream = device.build_output_stream(config, move |buffer: &mut [T], _| fill(buffer), on_error, None)?;

@@ -84,6 +84,20 @@ fn a_file_that_is_cut_short_plays_what_it_has_with_a_warning() {
 }
 
 #[test]
+fn a_wav_whose_writer_got_its_sizes_wrong_is_whole() {
+    let whole = wav_bytes(8000, &[&sine(100.0, 8000)]);
+    let data_at = whole.windows(4).position(|name| name == b"data").unwrap();
+    for (riff, data) in [(36, 0), (u32::MAX, u32::MAX), (0x7fff_f024, 0x7fff_f000), (32_000, 32_000), (99_999, 32_000)]
+    {
+        let (mut bytes, mut sounds) = (whole.clone(), Sounds::default());
+        bytes[4..8].copy_from_slice(&u32::to_le_bytes(riff));
+        bytes[data_at + 4..data_at + 8].copy_from_slice(&u32::to_le_bytes(data));
+        assert!(sounds.insert("a.wav", Sound::open("a.wav", bytes)).is_none(), "{riff}");
+        assert_eq!(sounds.get("a.wav").unwrap().unwrap().decoded().unwrap()[0], sine(100.0, 8000), "{riff}");
+    }
+}
+
+#[test]
 fn damaged_files_are_refused_or_play_within_range() {
     let (mut rng, whole) = (Rng::new(9), wav_bytes(8000, &[&sine(100.0, 8000)[..900]]));
     let (mut n_refused, mut n_played) = (0, 0);

@@ -2,7 +2,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
-use std::sync::atomic::Ordering::Relaxed;
+
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
@@ -169,8 +169,9 @@ fn without_its_device_sounds_end_music_keeps_time_and_both_return_with_it() {
     fill(&mut buffer);
     assert!(buffer[1..].iter().step_by(2).any(|&sample| sample > 0.4));
 
-    trouble.is_lost.store(true, Relaxed);
+    *trouble.complaint.lock().unwrap() = Some("it fell out".into());
     wait_until(|| rig.audio.device_state() == DeviceState::Missing);
+    assert_eq!(rig.audio.device_fault(), "it fell out");
     drop(fill);
     wait_until(|| rig.audio.device_fault() == "it is unplugged");
     let mut fill = callback::<f32>(streams.recv().unwrap(), RATE_HZ, 2);
@@ -179,7 +180,7 @@ fn without_its_device_sounds_end_music_keeps_time_and_both_return_with_it() {
     rig.hear(1);
     assert!(rig.audio.get(effect).is_none() && rig.audio.n_voices() == 1);
     assert!(buffer[1..].iter().step_by(2).all(|&sample| sample == 0.0));
-    // Two tries, a second apart. The stream may have started a buffer late.
+    // A tenth of a second passed before the first try, and a second before the next.
     let (heard_s, known_s) = (10.0 * f64::from(buffer[2 * 4799]), rig.audio.get(music).unwrap().position_s());
-    assert!((2.0..2.3).contains(&heard_s) && (heard_s - known_s).abs() < 0.15, "{heard_s} s, {known_s} s");
+    assert!((1.15..1.35).contains(&heard_s) && (heard_s - known_s).abs() < 0.15, "{heard_s} s, {known_s} s");
 }
