@@ -17,7 +17,7 @@ const listeners = new Listeners('reloaded failed');
 const faults = new Map();
 /** @type {Map<string, () => unknown>} */
 const keepers = new Map();
-/** What the context before this one left. @type {{ count: number, scene: Return | null, kept: Record<string, unknown> }} */
+/** From the last context. @type {{ count: number, scene: Return | null, kept: Record<string, unknown> }} */
 let handed = { count: 0, scene: null, kept: {} };
 let resumesScene = true;
 let nWatches = 0;

@@ -63,10 +63,16 @@ const BUILT_IN = {
 };
 Object.assign(kinds, BUILT_IN);
 
-/** The kind with the longest extension that fits, or else text. @param {string} path */
+/** Made on first use, when every area has added its kinds. @type {Map<string, string> | undefined} */
+let byExtension;
+
+/** By the last two parts of the name, or else the last. Anything unknown is text. @param {string} path */
 export function kindOfPath(path) {
-  const fits = Object.entries(kinds).flatMap(([kind, { extensions = [] }]) =>
-    extensions.filter((end) => path.toLowerCase().endsWith(`.${end}`)).map((end) => ({ kind, end })),
+  byExtension ??= new Map(
+    Object.entries(kinds).flatMap(([kind, { extensions = [] }]) => extensions.map((end) => [end, kind])),
   );
-  return fits.sort((a, b) => b.end.length - a.end.length)[0]?.kind ?? 'text';
+  const name = path.toLowerCase();
+  const last = name.lastIndexOf('.');
+  const longer = name.slice(name.lastIndexOf('.', last - 1) + 1);
+  return byExtension.get(longer) ?? byExtension.get(name.slice(last + 1)) ?? 'text';
 }

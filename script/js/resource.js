@@ -53,7 +53,7 @@ class Resource {
   get wish() {
     const { background = 'other' } = kinds[this.kind];
     const level = this.spec.level === undefined ? null : String(this.spec.level);
-    return this.kind === 'data' ? null : { kind: background, path: this.path, level };
+    return this.kind === 'data' ? null : [background, this.path, level];
   }
 
   #read() {
@@ -88,7 +88,7 @@ class Resource {
       const path = this.path && internal.pathFrom('', this.path);
       if (isLoaded || background) unload?.(path, value);
       if (isWatched) internal.unwatch(`resource ${this.name}`, path);
-      if (wish) internal.forgetLoaded([wish]);
+      if (wish && !unload) internal.forgetLoaded(wish);
     } catch (error) {
       // Nothing was loaded from a path that is none.
       if (isLoaded) throw error;
@@ -127,6 +127,8 @@ const lookUp = (name) => attempt('error', null, () => find(name));
 class Request {
   #id;
   #held;
+  /** Those that native code is loading. */
+  #fetched;
   /** @type {LoadProgress | null} */
   #lastProgress = null;
   /** @type {EngineFault | null} */
@@ -137,7 +139,8 @@ class Request {
     this.#held = [...new Set([list].flat().map(find))];
     this.flow = Sequence.root(options);
     for (const resource of this.#held) resource.nReferences++;
-    this.#id = internal.startLoad(this.#held.filter((one) => one.wish && !one.isLoaded).map((one) => one.wish));
+    this.#fetched = this.#held.filter((one) => one.kind !== 'data' && !one.isLoaded);
+    this.#id = internal.startLoad(this.#fetched.map((one) => one.wish));
     pending.set(this.#id, this);
     this.flow.atEnd(() => {
       this.#lastProgress ??= internal.loadProgress(this.#id);
@@ -145,6 +148,11 @@ class Request {
       internal.cancelLoad(this.#id);
       if (!this.flow.done()) this.release();
     });
+  }
+
+  /** @param {number} index */
+  take(index) {
+    this.#fetched[index].load();
   }
 
   /** @param {EngineFault | null} fault @param {LoadProgress} progress */
@@ -211,6 +219,9 @@ class Request {
 
 /** @type {(id: number, fault: EngineFault | null, progress: LoadProgress) => unknown} */
 internal.loadEnded = (id, fault, progress) => pending.get(id)?.end(fault, progress);
+
+/** @type {(id: number, index: number) => unknown} */
+internal.itemLoaded = (id, index) => pending.get(id)?.take(index);
 
 $.resource = {
   define(name, spec) {

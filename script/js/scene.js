@@ -11,7 +11,10 @@ const HOOKS = /** @type {const} */ (['prepare', 'enter', 'exit', 'update', 'rend
 /** Switching goes on in a pause, and belongs to no scene. @type {import('./sequence.js').Setting} */
 const SWITCHING = { scopeId: GAME, clock: 'ui' };
 
-/** One stay in a scene. `ambientId` is where its hooks run. @typedef {{ name: string, scene: Scene, scope: OwningScope, ambientId: number, options: AsyncLoadOptions }} Visit */
+/**
+ * One stay in a scene. `ambientId` is where its hooks run.
+ * @typedef {{ name: string, scene: Scene, scope: OwningScope, ambientId: number, options: AsyncLoadOptions }} Visit
+ */
 
 /** @type {Map<string, Scene>} */
 const scenes = new Map();
@@ -25,7 +28,7 @@ let switching;
 /** The name of the scene that was last asked for. @type {string | undefined} */
 let wanted;
 let progress = 1;
-/** The switch's resources, and how much of its progress they make. @type {{ request: ResourceRequest, share: number } | undefined} */
+/** `share` is its part of the switch's progress. @type {{ request: ResourceRequest, share: number } | undefined} */
 let loading;
 /** How much of the screen the transition hides. */
 let cover = 0;

@@ -102,7 +102,7 @@ interface Attributes {
 }
 
 interface ResourceSpec {
-  /** `texture`, `sprite`, `sheet`, `atlas`, `map`, `sound`, `json`, `text` or `data`. By default, from the extension. */
+  /** `texture`, `sprite`, `sheet`, `atlas`, `map`, `sound`, `json`, `text` or `data`; else by the extension. */
   kind?: string;
   path?: string;
   /** The same as `path`. */

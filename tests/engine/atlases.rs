@@ -44,14 +44,14 @@ fn a_mirrored_trimmed_frame_equals_the_mirrored_whole_one() {
     game(script).play(|game| {
         for pose in ["scale(-1, 1)", "scale(1, 1)", "scale(1, -1)", "scale(-1, 1).angle(Math.PI / 2).pivot(0.25, 0.75)"]
         {
-            for frame in 0..3 {
+            for (frame, [.., w, h]) in KEPT.into_iter().enumerate() {
                 game.eval(&format!("$('sprite').{pose}.frame({frame}), 0"));
                 game.frames(2);
                 let picture = game.picture();
                 let half = |x| image::imageops::crop_imm(&picture, x, 0, 64, 64).to_image();
                 let seen: Vec<_> =
                     half(64).enumerate_pixels().filter(|(.., pixel)| pixel[0] > 0).map(|(x, ..)| x).collect();
-                assert!(half(0) == half(64) && seen.len() as u32 == KEPT[frame][2] * KEPT[frame][3], "{pose} {frame}");
+                assert!(half(0) == half(64) && seen.len() as u32 == w * h, "{pose} {frame}");
                 if (pose, frame) == ("scale(-1, 1)", 0) {
                     assert_eq!((seen.iter().min(), seen.iter().max()), (Some(&(16 + 18)), Some(&(16 + 27))));
                 }
@@ -62,7 +62,8 @@ fn a_mirrored_trimmed_frame_equals_the_mirrored_whole_one() {
 
 #[test]
 fn filtering_never_reaches_a_neighbour() {
-    let script = "$.gfx.filter(true); for (const n of [0, 1, 2]) $('<sprite>').sprite('packed.json').frame(n).at(40 * n - 40.3, 0.4).scale(1.7).angle(0.3);";
+    let script = "$.gfx.filter(true);
+        for (const n of [0, 1, 2]) $('<sprite>').sprite('packed.json').frame(n).at(40 * n - 40.3, 0.4).scale(1.7).angle(0.3);";
     game(script).play(|game| {
         game.frames(2);
         let picture = game.picture();

@@ -84,7 +84,8 @@ fn an_atlas_and_its_page_change_together_or_not_at_all() {
 #[test]
 fn data_reloads_in_place_and_bad_json_keeps_the_last_good() {
     let script = "globalThis.hero = $.resource.load('tuning.json').hero; $.weapons.loadFile('guns.json');
-        globalThis.heard = []; for (const name of ['reloaded', 'failed']) $.reload.on(name, ({path}) => heard.push(`${name} ${path}`));";
+        globalThis.heard = [];
+        for (const name of ['reloaded', 'failed']) $.reload.on(name, ({path}) => heard.push(`${name} ${path}`));";
     let guns = |rpm: &str| format!(r#"{{"weapons": [{{"id": "a", "rpm": {rpm}}}]}}"#);
     let setup =
         Game::new(script).file("tuning.json", r#"{"hero": {"speed": 1, "old": 0}}"#).file("guns.json", guns("5"));
@@ -141,13 +142,17 @@ fn a_changed_script_restarts_the_scene_and_a_broken_one_does_not() {
 fn a_map_from_the_background_reloads_its_collision_data_or_keeps_it() {
     let tileset = |top: &str| {
         format!(
-            r#"<tileset name="t" tilewidth="16" tileheight="16" tilecount="1" columns="1"><image source="t.png" width="16" height="16"/>
-            <tile id="0"><objectgroup><object id="1" x="0" y="{top}" width="16" height="4"/></objectgroup></tile></tileset>"#
+            r#"<tileset name="t" tilewidth="16" tileheight="16" tilecount="1" columns="1">
+            <image source="t.png" width="16" height="16"/>
+            <tile id="0"><objectgroup><object id="1" x="0" y="{top}" width="16" height="4"/></objectgroup></tile>
+            </tileset>"#
         )
     };
     let map = r#"<map version="1.10" orientation="orthogonal" width="1" height="1" tilewidth="16" tileheight="16">
-        <tileset firstgid="1" source="t.tsx"/><layer name="a" width="1" height="1"><data encoding="csv">1</data></layer></map>"#;
-    let script = "$('<sprite>').sprite('other.png').at(99, 0); await $.resource.request(['a.tmx']); $.tilemap.load('a.tmx'); $.camera.at(8, -102);";
+        <tileset firstgid="1" source="t.tsx"/>
+        <layer name="a" width="1" height="1"><data encoding="csv">1</data></layer></map>"#;
+    let script = "$('<sprite>').sprite('other.png').at(99, 0); await $.resource.request(['a.tmx']);
+        $.tilemap.load('a.tmx'); $.camera.at(8, -102);";
     let setup = Game::new(script).with_gpu(320, 240).file("a.tmx", map).file("t.tsx", tileset("2"));
     let setup = setup.file("t.png", png(16, 16, |_| RED)).file("other.png", png(16, 16, |_| BLUE));
     let floor_y = |game: &mut Running| game.number("$.world.raycast({x: 8, y: -20}, {x: 8, y: 40}).point.y").round();

@@ -14,17 +14,26 @@ fn png(side: u32) -> Vec<u8> {
 
 #[test]
 fn every_fault_of_a_game_is_listed_with_its_place() {
-    let main = "import './rules.js';\n$('<sprite>').sprite('art/Моя Hero.png');\n// 'old.png'\n/'/.test(dir + 'x.png');\n\
-        $.store.file('save.json'); $.world.background(\"art/sky.png\");";
+    let main = r#"import './rules.js';
+$('<sprite>').sprite('art/Моя Hero.png');
+// 'old.png'
+/'/.test(dir + 'x.png');
+$.store.file('save.json'); $.world.background("art/sky.png");"#;
+    let atlas = r#"{"frames": {"a": "Моя hero.png"},
+        "tags": {"run": ["b"]}, "tgas": 1}"#;
+    let clips = r#"{"clips": {"a": {"duration": 9, "tracks": [
+        {"type": "alpha", "keys": [{"t": 0, "v": "x"}]}]}}}"#;
+    let clip = r#"{"name": "a", "duration": 9, "tracks": [
+        {"type": "audio", "resource": "hit.wav"}]}"#;
     let place = Place::new(main)
         .with("game/rules.js", "export const a = 1;\nexport const = 2;")
         .with("game/tools/make.js", "import fs from 'node:fs';")
         .with("game/project.json", r#"{"width": 0}"#)
         .with("game/art/Моя hero.png", png(8))
         .with("game/art/cut.png", &png(8)[..40])
-        .with("game/art/hero.atlas.json", "{\"frames\": {\"a\": \"Моя hero.png\"},\n\"tags\": {\"run\": [\"b\"]}, \"tgas\": 1}")
-        .with("game/fight.json", "{\"clips\": {\"a\": {\"duration\": 9, \"tracks\": [\n{\"type\": \"alpha\", \"keys\": [{\"t\": 0, \"v\": \"x\"}]}]}}}")
-        .with("game/hit.clip.json", "{\"name\": \"a\", \"duration\": 9, \"tracks\": [\n{\"type\": \"audio\", \"resource\": \"hit.wav\"}]}")
+        .with("game/art/hero.atlas.json", atlas)
+        .with("game/fight.json", clips)
+        .with("game/hit.clip.json", clip)
         .with("game/door.machine.json", "{\"states\": {\n\"shut\": {\"next\": \"ajar\"}}}")
         .with("game/notes.json", "{\"a\": 1,\n}");
     let ran = place.sente("check game --json");

@@ -136,7 +136,7 @@ impl Images {
         ImageId(self.entries.len() as u32 - 1)
     }
 
-    /// Adds a picture that has no file. Script can name it if `name` starts with `<`, and then it replaces its namesake.
+    /// Adds a picture that has no file. If `name` starts with `<`, script can name it, and it replaces its namesake.
     pub fn add(&mut self, name: &str, image: Image) -> ImageId {
         assert!(image.rgba.is_empty() || image.rgba.len() == image.width as usize * image.height as usize * 4);
         if !name.starts_with('<') {

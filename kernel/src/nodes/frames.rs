@@ -187,7 +187,9 @@ impl Nodes {
     pub fn show_id(&mut self, row: Row, id: FrameId) {
         let looks = &mut self.looks;
         if let Some((sheet, &FrameRecord { index, .. })) = looks.sheets.get_mut(row).zip(looks.frames.get(id))
-            && matches!(sheet.cut, Cut::List { start, len } if index < len && looks.frames.listed(start, index) == Some(id))
+            && let Cut::List { start, len } = sheet.cut
+            && index < len
+            && looks.frames.listed(start, index) == Some(id)
         {
             sheet.frame = index;
         }

@@ -1,7 +1,7 @@
 //! The atlases that a game has loaded.
 //!
-//! Invariant: a frame's id belongs to its atlas and its name for the whole run. If a reload drops the name, the id shows
-//! the placeholder, and never another frame.
+//! Invariant: a frame's id belongs to its atlas and its name for the whole run. If a reload drops the name, the id
+//! shows the placeholder, and never another frame.
 
 use rustc_hash::FxHashMap;
 use sente_kernel::Result;

@@ -39,7 +39,8 @@ fn trim_rotation_and_inner_padding_keep_the_logical_frame() {
     game.write_image("sheet.png", 64, 64);
     let frame = |w, h, rotated| {
         let kept = json!({"x": 4, "y": 6, "w": 10, "h": 20});
-        json!({"frame": {"x": 2, "y": 3, "w": w, "h": h}, "rotated": rotated, "spriteSourceSize": kept, "sourceSize": {"w": 32, "h": 32}})
+        let place = json!({"x": 2, "y": 3, "w": w, "h": h});
+        json!({"frame": place, "rotated": rotated, "spriteSourceSize": kept, "sourceSize": {"w": 32, "h": 32}})
     };
     let frames = json!({"plain": frame(10, 20, false), "turned": frame(10, 20, true), "padded": frame(12, 22, false)});
     game.load("sheet.atlas.json", json!({"frames": frames}).to_string());

@@ -190,7 +190,8 @@ fn describe_atlas(host: &mut Host, call: &Call) -> Result {
     let about = assets.atlases.get(&key).map(|atlas| {
         let size = assets.images.sprite(atlas.images.first().copied().unwrap_or(Images::PLACEHOLDER)).size;
         let (ids, names, durations) = (&atlas.ids, &atlas.names, &atlas.durations_ms);
-        json!({"ids": ids, "names": names, "durations": durations, "tags": atlas.tags, "slices": atlas.slices, "size": size})
+        let (tags, slices) = (&atlas.tags, &atlas.slices);
+        json!({"ids": ids, "names": names, "durations": durations, "tags": tags, "slices": slices, "size": size})
     });
     host.value_from(&about)
 }

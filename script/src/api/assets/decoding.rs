@@ -80,6 +80,13 @@ pub(super) fn take_text(host: &mut Host, call: &Call) -> Result {
 }
 
 impl Wish {
+    /// A path that is none stays as it is, and fails when it is read.
+    pub fn resolve(&mut self, files: &Files) {
+        if let Ok(path) = files.resolve("", &self.path) {
+            self.path = path;
+        }
+    }
+
     /// Its pictures, if the game has it already.
     pub fn held(&self, host: &Host) -> Option<Vec<ImageId>> {
         let assets = &host.world.assets;

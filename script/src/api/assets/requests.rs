@@ -16,9 +16,9 @@ use crate::bridge::{Call, Result, Value, atom};
 use crate::host::{Api, Host, Moment, describe_error, number};
 
 const UPLOAD_BYTES_PER_FRAME: usize = 2 << 20;
-const ADOPTION_BUDGET: Duration = Duration::from_micros(500);
+const BUDGET_PER_BEAT: Duration = Duration::from_micros(500);
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Weight {
     n_file_bytes: u64,
     /// None until it is decoded, unless a header tells.
@@ -32,12 +32,17 @@ struct Item {
     images: Vec<ImageId>,
 }
 
+#[derive(Default)]
 struct Request {
     id: u32,
+    n_items: usize,
     items: Vec<Item>,
+    /// Items pass through three stages in turn, as many at a time as a frame has room for.
+    n_started: usize,
     n_adopted: usize,
-    /// Finds the weights.
-    survey: Option<Task<Vec<Weight>>>,
+    n_delivered: usize,
+    /// Makes the items, with their weights.
+    survey: Option<Task<Vec<Item>>>,
 }
 
 #[derive(Default)]
@@ -61,46 +66,33 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
             Ok(Value::UNDEFINED)
         }),
         ("forgetLoaded", |host, call| {
-            wishes(host, &call[0])?.iter().for_each(|wish| wish.forget(host));
+            let mut wish: Wish = host.parse(&call[0], "the resource")?;
+            wish.resolve(&host.world.assets.files);
+            wish.forget(host);
             Ok(Value::UNDEFINED)
         }),
         ("takeText", decoding::take_text),
     ])
 }
 
-/// A path that is none stays as it is, and fails when it is read.
-fn wishes(host: &mut Host, list: &Value) -> Result<Vec<Wish>> {
-    let wishes: Vec<Wish> = host.parse(list, "the resources")?;
-    let files = &host.world.assets.files;
-    Ok(wishes
-        .into_iter()
-        .map(|wish| Wish { path: files.resolve("", &wish.path).unwrap_or(wish.path), ..wish })
-        .collect())
-}
-
 fn start(host: &mut Host, call: &Call) -> Result {
-    let wishes = wishes(host, &call[0])?;
-    let (files, lane) = (host.world.assets.files.fork(), host.jobs.background().clone());
-    let weigh = move |wish: &Wish| Weight {
-        n_file_bytes: files.stamp(&wish.path).map_or(0, |(len, _)| len),
-        n_pixel_bytes: match wish.kind {
+    let wishes: Vec<Wish> = host.parse(&call[0], "the resources")?;
+    let files = host.world.assets.files.fork();
+    let weigh = move |mut wish: Wish| {
+        wish.resolve(&files);
+        let n_pixel_bytes = match wish.kind {
             Kind::Image => Image::n_bytes_of(&files, &wish.path),
             Kind::Atlas | Kind::Map => None,
             Kind::Json | Kind::Text | Kind::Other => Some(0),
-        },
+        };
+        let weight = Weight { n_file_bytes: files.stamp(&wish.path).map_or(0, |(len, _)| len), n_pixel_bytes };
+        Item { wish, task: None, weight, images: Vec::new() }
     };
-    let listed = wishes.clone();
-    let survey = Some(lane.spawn_blocking(move || listed.iter().map(weigh).collect()));
-    let item = |wish: Wish| {
-        wish.spare(host);
-        let held = wish.held(host);
-        let task = held.is_none().then(|| wish.chore(host)).flatten().map(|chore| lane.spawn_blocking(chore));
-        Item { wish, task, weight: Weight::default(), images: held.unwrap_or_default() }
-    };
-    let items = wishes.into_iter().map(item).collect();
+    let n_items = wishes.len();
+    let survey = Some(host.jobs.background().spawn_blocking(move || wishes.into_iter().map(weigh).collect()));
     let requests = host.state::<Requests>();
     requests.last_id += 1;
-    requests.pending.push(Request { id: requests.last_id, items, n_adopted: 0, survey });
+    requests.pending.push(Request { id: requests.last_id, n_items, survey, ..Request::default() });
     Ok(requests.last_id.into())
 }
 
@@ -109,7 +101,7 @@ fn advance_all(host: &mut Host) -> Result<()> {
         return Ok(());
     }
     let _zone = zone!("loading");
-    let deadline = host.launch.is_realtime.then(|| Instant::now() + ADOPTION_BUDGET);
+    let deadline = host.launch.is_realtime.then(|| Instant::now() + BUDGET_PER_BEAT);
     let ids: Vec<_> = host.state::<Requests>().pending.iter().map(|request| request.id).collect();
     for id in ids {
         // The end of an earlier one may have cancelled it.
@@ -137,28 +129,39 @@ impl Request {
         fn result<T>(task: &Task<T>, waits: bool) -> Option<T> {
             if waits { task.wait() } else { task.poll() }
         }
-        let waits = deadline.is_none();
+        let (waits, has_time) = (deadline.is_none(), || deadline.is_none_or(|deadline| Instant::now() < deadline));
         if let Some(survey) = &self.survey {
-            let Some(weights) = result(survey, waits) else { return Ok(false) };
-            self.items.iter_mut().zip(weights).for_each(|(item, weight)| item.weight = weight);
-            self.survey = None;
+            let Some(items) = result(survey, waits) else { return Ok(false) };
+            (self.items, self.survey) = (items, None);
         }
-        while let Some(item) = self.items.get_mut(self.n_adopted) {
+        while let Some(item) = self.items.get_mut(self.n_started).filter(|_| has_time()) {
+            item.wish.spare(host);
+            match item.wish.held(host) {
+                Some(images) => item.images = images,
+                None => item.task = item.wish.chore(host).map(|chore| host.jobs.background().spawn_blocking(chore)),
+            }
+            self.n_started += 1;
+        }
+        while let Some(item) = self.items[..self.n_started].get_mut(self.n_adopted).filter(|_| has_time()) {
             if let Some(task) = &item.task {
-                let Some(outcome) = result(task, waits) else { return Ok(false) };
+                let Some(outcome) = result(task, waits) else { break };
                 item.images = item.wish.adopt(host, outcome)?;
                 item.wish.spare(host);
             }
             self.n_adopted += 1;
-            if deadline.is_some_and(|deadline| Instant::now() > deadline) {
-                return Ok(false);
+        }
+        while let Some(item) = self.items[..self.n_adopted].get(self.n_delivered).filter(|_| has_time()) {
+            let images = &mut host.world.assets.images;
+            if waits {
+                item.images.iter().for_each(|&id| images.hurry(id));
             }
+            if item.images.iter().any(|&id| images.n_ready_rows(id) < images.get(id).height) {
+                break;
+            }
+            host.call_internal(atom!("itemLoaded"), &[self.id.into(), self.n_delivered.into()])?;
+            self.n_delivered += 1;
         }
-        let (images, mut ids) = (&mut host.world.assets.images, self.items.iter().flat_map(|item| &item.images));
-        if waits {
-            ids.clone().for_each(|&id| images.hurry(id));
-        }
-        Ok(ids.all(|&id| images.n_ready_rows(id) == images.get(id).height))
+        Ok(self.n_delivered == self.n_items)
     }
 
     /// Bytes are those of the files that are decoded, and of the pixels that are uploaded.
@@ -187,7 +190,7 @@ impl Request {
         };
         host.value_from(&json!({
             "bytes_done": n_done + n_uploaded, "bytes_total": n_total, "stage": stage, "estimated": is_estimated,
-            "files_done": self.n_adopted, "files_total": self.items.len(),
+            "files_done": self.n_adopted, "files_total": self.n_items,
         }))
     }
 }
