@@ -1,7 +1,7 @@
 // How each picture answers to light. The normal maps are in `normals`, under the names of their pictures.
 
-/** Too far away for any light of the level. */
-const BACKDROP = { lightMask: 0 };
+/** The sunset has its own light painted in. */
+const BACKDROP = { lit: false };
 const PROP = { response: { glow: 0.45 } };
 /** Never so dark that the player loses sight of it. */
 const READABLE = { emissive: 0.8, response: { diffuse: 0.85, glow: 0 } };

@@ -15,6 +15,7 @@ pub(crate) mod paint {
     pub const IMAGE: u32 = (1 << 23) - 1;
     /// The picture lies in its image turned a quarter clockwise.
     pub const ROTATED: u32 = 1 << 23;
+    pub const KIND: u32 = 7 << 24;
     pub const BOX: u32 = 0;
     pub const ELLIPSE: u32 = 1 << 24;
     pub const DOT: u32 = 2 << 24;

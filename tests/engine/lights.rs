@@ -138,3 +138,27 @@ fn lights_past_the_limit_lose_their_shadows_with_a_warning() {
         assert_eq!(["lights", "degraded"].map(|key| game.number(&format!("$.gfx.light.stats().{key}"))), [8200.0, 8.0]);
     });
 }
+
+#[test]
+fn a_ninth_set_of_layers_shares_a_map_with_a_warning_and_a_chosen_budget_gives_none() {
+    let script = "$('<rect>').lightMask(1); for (let i = 0; i < 8; i++) $('<light>').lightLayer(1 << i).shadows();";
+    Game::new(&format!("$.gfx.light.quality({{ shadows: 2 }}); {script}")).play(|game| {
+        game.frames(2);
+        assert_eq!((game.take_faults(), game.number("$.gfx.light.stats().degraded")), (vec![], 6.0));
+        game.eval("$('<light>').lightLayer(256).length");
+        game.frames(2);
+        assert_eq!((game.take_faults(), game.number("$.gfx.light.stats().lights")), (vec![(Code::Limit, 0)], 9.0));
+    });
+}
+
+#[test]
+fn a_map_of_other_proportions_and_an_unknown_option_give_warnings() {
+    Game::in_folder("tests/acceptance").play(|game| {
+        game.eval("$.gfx.material('stone.wet', { albedo: 'lights/ball.png', normal: 'lights/flat-normal.png' }), 0");
+        game.eval("$.gfx.material('glow.red', { emissive: 'rgba(255, 0, 0, 0.5)' }), 0");
+        assert_eq!(game.take_faults(), []);
+        game.eval("$.gfx.material('lights/ball.png', { normal: 'lights/atlas-normal.png', shiny: 1 }), 0");
+        let codes: Vec<_> = game.take_faults().into_iter().map(|(code, _)| code).collect();
+        assert_eq!(codes, [Code::UnknownName, Code::BadAsset]);
+    });
+}

@@ -66,6 +66,11 @@ impl Sources<'_> {
         }
     }
 
+    /// One particle stands for all of its emitter's.
+    pub fn all(&self, piece: &Piece, holds: impl Fn(&Instance) -> bool) -> bool {
+        self.sample(piece.source).is_none_or(|(_, quad)| holds(&quad)) && self.find(piece.source).iter().all(holds)
+    }
+
     /// Hands over the piece's quads in turn. There may be more or fewer, if the game has run since the list was made.
     #[inline]
     pub fn read(&self, piece: &Piece, mut take: impl FnMut(&[Instance])) {

@@ -73,17 +73,12 @@ impl Recording<'_> {
         let [r, g, b, _] = clear_color.to_unit().map(f64::from);
         let clear = (camera.drawing == 0).then_some(wgpu::Color { r, g, b, a: 1.0 });
         let mut pass = plan.paper(Pass::World).begin(self.encoder, "world", clear).forget_lifetime();
-        // Quads that light themselves come after the lighting of the clear colour.
-        let is_per_surface = self.stage.lights.is_per_surface();
-        if !is_per_surface {
-            self.draw(&mut pass, Pass::World);
-        }
+        let (draws, first_self_lit) = (self.stage.draw_list.draws_of(Pass::World), self.stage.first_self_lit_draw());
+        self.draw(&mut pass, draws.start..first_self_lit, false);
         confine(&mut pass, plan.area, plan.lit_area);
         self.light_pass.composite(&mut pass, &self.stage.lights);
-        if is_per_surface {
-            pass.set_bind_group(1, self.light_pass.group(), &[]);
-            self.draw(&mut pass, Pass::World);
-        }
+        pass.set_bind_group(1, self.light_pass.group(), &[]);
+        self.draw(&mut pass, first_self_lit..draws.end, true);
     }
 
     fn post(&mut self) -> Option<Canvas> {
@@ -109,15 +104,16 @@ impl Recording<'_> {
     fn quads(&mut self, which: Pass) {
         if !self.stage.draw_list.draws_of(which).is_empty() {
             let mut pass = self.plan.paper(which).begin(self.encoder, "quads", None).forget_lifetime();
-            self.draw(&mut pass, which);
+            self.draw(&mut pass, self.stage.draw_list.draws_of(which), false);
         }
     }
 
-    fn draw(&mut self, pass: &mut wgpu::RenderPass, which: Pass) {
+    fn draw(&mut self, pass: &mut wgpu::RenderPass, draws: std::ops::Range<usize>, is_self_lit: bool) {
         let (list, mut last) = (&self.stage.draw_list, None);
-        let is_lit = which == Pass::World && self.stage.lights.is_per_surface();
+
         pass.set_vertex_buffer(0, self.stream.slice(..));
-        for index in list.draws_of(which) {
+        for index in draws {
+            let is_lit = is_self_lit && !self.stage.is_unlit(index);
             let (draw, placed) = (&list.draws[index], self.placed[index]);
             let key = Key::Quads { shader: draw.shader, multiplies: draw.multiplies, is_lit };
             let (last_key, last_placed) = last.replace((key, placed)).unzip();

@@ -13,7 +13,7 @@ use sente_jobs::Jobs;
 use sente_kernel::tiles::Placement;
 use sente_kernel::{Aabb, Core, Nodes, Row};
 
-use super::casters::{Caster, Placed, Placements};
+use super::casters::{Caster, Placements};
 use super::cull::{Cull, Shown, shadow_area};
 use super::digest::Digest;
 use super::edge_tree::EdgeTree;
@@ -32,7 +32,9 @@ const USUAL_SEGMENTS: usize = 512;
 
 #[derive(Clone, Default)]
 struct Shadow {
-    digest: Option<u64>,
+    /// None for a lamp that has no shadow.
+    origin: Option<Vec2>,
+    digest: u64,
     segments: Range<u32>,
     /// The distance to the nearest of them.
     nearest_px: Option<f32>,
@@ -73,11 +75,11 @@ impl Batches {
         }
     }
 
-    /// The shadow of the lamp at this place, if it followed from the same things.
-    fn find(&self, at: u32, digest: u64) -> Option<(&[Segment], Option<f32>)> {
+    /// The shadow of the lamp at this place in the list, with its segments.
+    fn shadow(&self, at: u32) -> Option<(&Shadow, &[Segment])> {
         let batch = self.all[..self.n_used].get((at as usize).checked_div(self.lamps_in_each)?)?;
-        let shadow = batch.shadows.get(at as usize % self.lamps_in_each).filter(|it| it.digest == Some(digest))?;
-        Some((&batch.segments[shadow.segments.start as usize..shadow.segments.end as usize], shadow.nearest_px))
+        let shadow = batch.shadows.get(at as usize % self.lamps_in_each)?;
+        Some((shadow, &batch.segments[shadow.segments.start as usize..shadow.segments.end as usize]))
     }
 }
 
@@ -151,28 +153,26 @@ impl Surroundings<'_> {
         self.lights.tiles.near(&self.area, |map| self.lights.occluder_mask(map) & self.mask != 0, visit);
     }
 
+    /// Gives the digest of the light's shadow, and adds the edges to a horizon if there is one.
     #[inline]
-    fn sees(&self, caster: &Placed) -> bool {
-        caster.mask & self.mask != 0 && Some(caster.row) != self.carrier
-    }
-
-    fn digest(&self, origin: Vec2, range_px: f32) -> u64 {
+    fn survey(&self, origin: Vec2, range_px: f32, mut horizon: Option<&mut Horizon>) -> u64 {
         let mut digest = Digest::default().and_bits([self.area.min, self.area.max, origin]).and_bits(range_px);
-        self.trees(|tree, placement, _| {
-            digest = digest.and(tree.revision).and_bits([placement.origin, placement.scale])
+        self.trees(|tree, place, area| {
+            digest = digest.and(tree.revision).and_bits([place.origin, place.scale]);
+            if let Some(horizon) = &mut horizon {
+                tree.near(area, &mut |leaf| horizon.add(leaf, place.origin, place.scale));
+            }
         });
         let mut sum = digest.finish();
-        self.lights.frame.casters.near(&self.area, |caster, _| {
-            sum = sum.wrapping_add(if self.sees(caster) { caster.digest } else { 0 });
+        self.lights.frame.casters.near(&self.area, |caster, leaves| {
+            if caster.mask & self.mask != 0 && Some(caster.row) != self.carrier {
+                sum = sum.wrapping_add(caster.digest);
+                if let Some(horizon) = &mut horizon {
+                    leaves.iter().for_each(|leaf| horizon.add_far_side(leaf));
+                }
+            }
         });
         sum
-    }
-
-    fn add_to(&self, horizon: &mut Horizon) {
-        self.trees(|tree, place, area| tree.near(area, &mut |leaf| horizon.add(leaf, place.origin, place.scale)));
-        self.lights.frame.casters.near(&self.area, |caster, leaves| {
-            leaves.iter().filter(|_| self.sees(caster)).for_each(|leaf| horizon.add_far_side(leaf));
-        });
     }
 }
 
@@ -247,24 +247,24 @@ impl Batch {
         let farthest_px = (area.min - origin).abs().max((area.max - origin).abs()).length();
         lamp.range_px = farthest_px.min(lamp.radius_px + 2.0 * lamp.half_strip.length());
 
-        let (digest, start) = (surroundings.digest(origin, lamp.range_px), self.segments.len() as u32);
-        let nearest_px = match surroundings.lights.frame.previous.find(was_at, digest) {
-            Some((segments, nearest_px)) => {
-                self.segments.extend(segments.iter().map(|&segment| Segment { row, ..segment }));
-                nearest_px
-            }
-            None => {
-                self.n_built += 1;
-                self.horizon.begin(origin, lamp.range_px);
-                surroundings.add_to(&mut self.horizon);
-                self.horizon.finish(row, &mut self.segments)
-            }
+        let start = self.segments.len() as u32;
+        let kept = surroundings.lights.frame.previous.shadow(was_at).filter(|(old, _)| {
+            old.origin == Some(origin) && old.digest == surroundings.survey(origin, lamp.range_px, None)
+        });
+        let (digest, nearest_px) = if let Some((old, segments)) = kept {
+            self.segments.extend(segments.iter().map(|&segment| Segment { row, ..segment }));
+            (old.digest, old.nearest_px)
+        } else {
+            self.n_built += 1;
+            self.horizon.begin(origin, lamp.range_px);
+            let digest = surroundings.survey(origin, lamp.range_px, Some(&mut self.horizon));
+            (digest, self.horizon.finish(row, &mut self.segments))
         };
         if let Some(nearest_px) = nearest_px {
             // A source that reached through a wall would shine on its far side.
             lamp.source_radius_px = lamp.source_radius_px.min(nearest_px * 0.5);
             lamp.row = f32::from(row);
         }
-        Shadow { digest: Some(digest), segments: start..self.segments.len() as u32, nearest_px }
+        Shadow { origin: Some(origin), digest, segments: start..self.segments.len() as u32, nearest_px }
     }
 }

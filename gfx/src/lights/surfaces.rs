@@ -12,6 +12,7 @@ use sente_kernel::{Result, Row, error};
 use serde::{Deserialize, Serialize};
 
 use super::materials::{Definition, Exposure, Material, MaterialChoice, Surface};
+use super::treatment::Treatment;
 use crate::Stage;
 
 /// Different ones, on nodes at one time.
@@ -41,6 +42,9 @@ pub(super) struct Table {
     /// The texel of surface 1. Images come before.
     pub first_surface: u32,
     pub has_normals: bool,
+    pub image_treatments: Vec<Treatment>,
+    /// From surface 1, on an image that has no material.
+    pub surface_treatments: Vec<Treatment>,
     /// Of the surfaces and the images that it was built from.
     pub source: Option<[Revision; 2]>,
     is_in_use: bool,
@@ -191,15 +195,24 @@ impl Surfaces {
         if self.table.source == source {
             return;
         }
-        let mut table = Table { texels: std::mem::take(&mut self.table.texels), source, ..Table::default() };
+        let mut table = Table { source, has_normals: false, is_in_use: false, ..std::mem::take(&mut self.table) };
         table.texels.clear();
+        table.image_treatments.clear();
+        table.surface_treatments.clear();
         for material in (0..images.len() as u32).map(|id| self.of_image(images, ImageId(id))) {
             table.add(Some(material).filter(|material| *material != Material::default()));
+            table.image_treatments.push(Treatment::of(material));
         }
         table.first_surface = table.texels.len() as u32;
         for Entry { surface, n_users } in &self.entries {
             table.add(self.chosen(surface.material));
             table.texels.push(texel_of(&surface.exposure));
+            let own = Treatment::of(Material { exposure: surface.exposure, ..Material::default() });
+            table.surface_treatments.push(if surface.material == MaterialChoice::OfImage {
+                own
+            } else {
+                Treatment::Other
+            });
             table.is_in_use |= *n_users > 0;
         }
         self.table = table;

@@ -100,6 +100,7 @@ inTheDark('a flat normal map, and the fallback without normals, match a plain sp
   light.ambient({ level: 0.8, color: '#102040' });
   $.gfx.color('#406080');
   const ball = $('<sprite>', { src: BALL, scale: 2 });
+  $('<tilemap>', { x: -50, y: -20, tile: 30, data: ['11'], color: '#a08060', layer: -1 });
   $('<rect>', { x: -50, y: 50, color: '#c04000', blend: 'add' });
 
   $('<circle>', { x: -40, y: -40, color: '#40808080' });

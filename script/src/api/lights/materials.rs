@@ -48,7 +48,8 @@ fn amount(value: &Value, what: &str) -> Result<Amount> {
 }
 
 fn is_path(name: &str) -> bool {
-    name.contains('.') && Color::parse(name).is_none()
+    let extensions = ["png", "jpg", "jpeg", "webp", "gif", "bmp", "ase", "aseprite"];
+    name.rsplit_once('.').is_some_and(|(_, given)| extensions.iter().any(|known| given.eq_ignore_ascii_case(known)))
 }
 
 /// It stays in memory. One that does not load is logged, and left out.
