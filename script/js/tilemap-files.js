@@ -96,9 +96,9 @@ function rebuild(live) {
   const [{ start, steps }, { solid, ysort }] = [recipeOf(live), internal.tilemapMemory(live)];
   const namesOf = (/** @type {Wrapper} */ map) => $.tilemap.geometry(map).layers.map(({ name }) => name);
   const ranges = withSpare(/** @type {() => Wrapper} */ (start)(), (map) => {
-    for (const step of steps.values()) step(map);
     if (solid !== undefined) map.attr('solid', solid);
     if (ysort !== undefined) map.attr('ysort', ysort);
+    for (const step of steps.values()) step(map);
     // An edit is dropped if its layer, cell or tile is no longer there.
     const [before, now] = [namesOf(live), namesOf(map)];
     const edits = live.changes().map((edit) => {
@@ -110,7 +110,8 @@ function rebuild(live) {
     return batches;
   });
   for (const [index, { first, count }] of ranges.entries()) Object.assign(batchesOf(live)[index], { first, count });
-  populateAll(live, ({ options }) => options.spawn !== false);
+  // New nodes must end with the map's scene.
+  internal.callIn(internal.scopeOfNode(live), () => populateAll(live, ({ options }) => options.spawn !== false));
   live.emit('reload');
 }
 
@@ -160,6 +161,7 @@ extend($.fn, {
       const stamp = (/** @type {unknown} */ from) =>
         internal.stampTilemap(map, from, x, y, options.flipX, options.flipY, options.clear);
       const { first, ...placed } = withRoom(source, options, stamp);
+      if (own?.ysort) map.attr('ysort', true);
       return { placed, ...addBatch(map, first, options) };
     };
     const { placed, batch, objects } = step(this);

@@ -86,6 +86,7 @@ fn faults_in_json_are_refused_at_their_line() {
         (r#""width": 1, "height": 1, "data": [7]"#, Code::BadAsset),
         (r#""width": 90000, "height": 90000, "data": []"#, Code::Limit),
         (r#""opacity": "half""#, Code::BadAsset),
+        (r#""type": "Tilelayer""#, Code::BadAsset),
         (r#""properties": {"old": "form"}"#, Code::BadAsset),
         (&r#""layers": [{"#.repeat(10_000), Code::BadAsset),
     ] {

@@ -189,7 +189,9 @@ fn as_in_xml(mut element: Element) -> Element {
     if let Some(data) = element.children.iter_mut().find(|child| child.name == "data") {
         data.attributes = packing;
     }
-    if element.name == "layer" {
+    if element.name == "layer"
+        && matches!(element.get("type"), Some("tilelayer" | "imagelayer" | "objectgroup" | "group"))
+    {
         element.name = take(&mut element, "type").filter(|kind| kind != "tilelayer").unwrap_or(element.name);
     }
     element

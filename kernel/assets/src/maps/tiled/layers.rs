@@ -119,6 +119,9 @@ impl Import<'_> {
     }
 
     fn add_layer(&mut self, layer: &Element, around: Inherited) -> Result<()> {
+        if let Some(kind) = layer.get("type").filter(|_| layer.name == "layer") {
+            return Err(error!(BadAsset, "Tiled has no layers of type \"{kind:.40}\""));
+        }
         let properties = properties::of(layer)?;
         let is_solid = properties::flag(&properties, "solid")?;
         let own = around.within(layer, is_solid)?;
