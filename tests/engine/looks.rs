@@ -117,7 +117,9 @@ fn stats_count_what_is_in_view() {
     check(
         "$('<rect>'); $('<circle>', { x: 1e5 }); $('<rect>').hide(); $('<text>', { text: 'a b' });
          await frames(2);
-         equal($.gfx.stats(), { sprites: 3, particles: 0, triangles: 6, texts: 1, nodes: 2, drawCalls: 1 });
+         const { breaks, gpuMs, ...counts } = $.gfx.stats();
+         equal([breaks.pass, gpuMs], [1, null]);
+         equal(counts, { sprites: 3, particles: 0, triangles: 6, texts: 1, nodes: 2, drawCalls: 1 });
          equal($.gfx.culling(false).filter(true).filter(), true);
          await frames(1);
          equal($.gfx.stats().nodes, 3);
@@ -141,8 +143,8 @@ fn bad_looks_are_refused() {
          throws('E_UNKNOWN_NAME', () => $('<text>', { align: 'middle' }));
          throws('E_LIMIT', () => $('<text>').text('a'.repeat(100001)));
          throws('E_BAD_NUMBER', () => $.world.background('sheet.png', { scale: 0 }));
-         throws('E_BAD_ARGUMENT', () => $.gfx.filter('nearest'));
-         throws('E_UNSUPPORTED', () => $.gfx.post({}));
+         throws('E_UNKNOWN_NAME', () => $.gfx.filter('cubic'));
+         throws('E_BAD_ARGUMENT', () => $.gfx.post('noir'));
          node.sprite({ src: 'sheet.png', cols: 3, cw: 8 }).frame(2).flash('red', -1).shake(1e9, 1e300);
          $('<text>', { size: 1e9 }).flash('red', 1e300); $('<text>', { size: -1 });
          $.world.background('sheet.png', { scale: 0.001, parallax: 1e9 }); $.camera.at(1e9, -1e9).zoom(1e9);",

@@ -10,6 +10,7 @@ const SCENE: &str = "
     $('<text>', { x: -30, y: -30, text: 'Abc', layer: 1e6 });
     $('<light>', { radius: 30, layer: 1000 });
     $.gfx.post({ glow: 1, vignette: 0.5 }).light.ambient({ level: 0.5 });
+    $.time.pause();
     $.render(() => $.gfx.draw.ring(32, 32, 20));";
 
 fn scene() -> Game {
@@ -25,6 +26,20 @@ fn a_lost_device_is_opened_again_and_draws_the_same() {
         game.frames(3);
         assert_eq!(game.take_faults(), [(Code::Gpu, 0)]);
         assert_eq!(game.engine.host.diagnostics.n_errors(), 0);
+        assert!(game.picture() == before);
+    });
+}
+
+#[test]
+fn a_restored_snapshot_keeps_its_shaders_and_effects() {
+    scene().play(|game| {
+        game.frames(2);
+        let (before, snapshot) = (game.picture(), game.engine.snapshot());
+        game.eval("$('sprite').shader('flash'); 0");
+        game.frames(1);
+        assert!(game.picture() != before);
+        game.engine.restore(&snapshot).unwrap();
+        game.frames(1);
         assert!(game.picture() == before);
     });
 }

@@ -379,3 +379,42 @@ test.case('bad drawing is refused', () => {
   test.throws('E_LIMIT', () => Array.from({ length: 65 }, () => $.viewport.create(1, 1)));
   test.throws('E_LIMIT', () => Array.from({ length: 12 }, () => $.gfx.text('x'.repeat(99_000), 0, 0)));
 });
+
+test.case(
+  'extreme values draw without an error, in a window of any shape',
+  async () => {
+    const panel = $('<sprite>', { src: 'drawing/panel.png' }).flash('#fff', 1e6);
+    $.gfx.snap(true).postPreset('dream').fog();
+    const ripple = $.gfx.effect('ripple', {}, { ui: true });
+    $.camera.split(3);
+    for (const [value, w, h] of [
+      [0, 1, 1],
+      [1e9, 300, 1],
+      [-1e9, 1, 300],
+      [1e-30, 7, 5],
+    ]) {
+      $.window.resize(w, h);
+      $.gfx
+        .resolution(h, w, { coarse: value > 0, integer: true })
+        .post({ bloom_radius: value, lens: value, posterize: value });
+      $.gfx.fog({ layers: value, scale: value });
+      ripple.set({ radius: value, width: value });
+      panel.size(value, value).slice({ left: value, right: value, top: 0.5, bottom: 0.9 });
+      $.gfx.draw
+        .line(value, 0, 0, value, '#fff', value)
+        .ring(0, 0, value, '#fff', value)
+        .text('a', 0, 0, '#fff', value);
+      $.gfx
+        .clip(value, -value, value, value)
+        .draw.arrow(0, 0, value, value)
+        .sprite('drawing/panel.png', 0, 0, value, -value);
+      await colors([0, 0]);
+    }
+    $.window.resize(64, 48);
+    ripple.stop();
+    panel.remove();
+    $.gfx.resolution(null).postOff().color('#00f').fog.off();
+    test.equal(await colors([5, 5]), [BLUE]);
+  },
+  SMALL,
+);
