@@ -137,7 +137,7 @@ interface SoundControl {
   musicChannel(): number;
   musicPitch(): number;
   musicPitch(pitch: number): this;
-  /** Up to 16 files of one sample rate. They loop on the bus `music` by default, and end with the scope that made them. */
+  /** Up to 16 files of one sample rate. By default they loop on the bus `music`, and end with their scope. */
   stems(files: string[] | Record<string, string>, options?: StemOptions): Stems;
   defineBank(name: string, bank: string[] | BankOptions): this;
   /** Gives the file that it chose, or null. The options' `volume` and `pitch` multiply the bank's. */

@@ -1,4 +1,4 @@
-// Plays the whole of the file that `--scene` names, from memory and streamed, and fails unless the two are the same sound.
+// Plays the whole of the file that `--scene` names, from memory and streamed, and fails unless the two are alike.
 
 const path = String($.startScene);
 const PITCH = 4;
