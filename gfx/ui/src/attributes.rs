@@ -62,6 +62,10 @@ impl Document {
             _ => return false,
         }
         self.note_change(id, Trait::Attribute(name.into()));
+        // A select shows a copy of its option.
+        if !self.choosers.is_empty() && self.tree.nearest(id, Role::Select).is_some() {
+            self.tree.mark_layout(id);
+        }
         true
     }
 

@@ -162,7 +162,7 @@ impl Document {
             // Its size stays, so only its parts move.
             (Role::Range | Role::Progress, "value") if element.is_styled => self.loosen_parts(id),
             (Role::Select | Role::TabSet, _) => self.tree.mark_layout(id),
-            (role, _) if role.is_replaced() || element.tag == "option" => self.tree.mark_layout(id),
+            (role, _) if role.is_replaced() => self.tree.mark_layout(id),
             _ => {}
         }
     }
@@ -224,6 +224,9 @@ impl Document {
         if self.store_attribute(shown, "#shown", Some(markup.as_str().into())) {
             self.tree[shown].scope = None;
             self.set_markup(shown, &markup).unwrap_or_else(|problem| self.shared.problems.add(problem));
+            for copy in self.tree.descendants(shown).collect::<Vec<_>>() {
+                self.set_attribute(copy, "id", None);
+            }
         }
     }
 

@@ -149,7 +149,9 @@ impl Document {
     fn with_layouter(&mut self, resources: &mut dyn Resources, work: impl FnOnce(&mut Layouter)) {
         let library = Library { shared: &self.shared, cascade: &self.cascade, resources };
         let (fonts, scratch) = (&mut *self.shared.fonts.borrow_mut(), &mut *self.shared.scratch.borrow_mut());
-        work(&mut Layouter { tree: &mut self.tree, library, fonts, scratch });
+        let mut layouter = Layouter { tree: &mut self.tree, library, fonts, scratch };
+        work(&mut layouter);
+        layouter.finish();
     }
 
     /// An open list goes above its control if there is more room there.

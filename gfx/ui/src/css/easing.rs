@@ -2,8 +2,10 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
+type Curve = fn(f32) -> f32;
+
 /// Each starts slowly.
-const CURVES: [(&str, fn(f32) -> f32); 12] = [
+const CURVES: [(&str, Curve); 12] = [
     ("linear", |t| t),
     ("ease", |t| t * t),
     ("quadratic", |t| t * t),

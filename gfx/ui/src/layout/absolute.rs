@@ -61,5 +61,6 @@ impl Layouter<'_> {
             };
         }
         self.place(id, corner, containing);
+        self.tree.mark_paint(id);
     }
 }

@@ -98,6 +98,9 @@ fn item_style(style: &Style, measures: &Measures, main_axis: usize, inner: Conta
         [0, 1, 2, 3].map(|at| limit(if style.is(MARGIN[at], Keyword::Auto) { f32::MAX } else { margins[at] }));
     let basis = style.length(Property::FlexBasis, [Some(inner.width), inner.height][main_axis]);
     let within = if style.is(Property::BoxSizing, Keyword::BorderBox) { edges[main_axis] } else { 0.0 };
+    // In a column, an item that its content sizes gets no smaller than that, unless it can scroll.
+    let is_rigid =
+        main_axis == 1 && basis.or(measures.size[1]).is_none() && min.y == 0.0 && !style.is_scroll_container();
     let length = LengthPercentage::length;
     taffy::Style {
         size: Size { width: side(0, Property::Width), height: side(1, Property::Height) },
@@ -107,7 +110,7 @@ fn item_style(style: &Style, measures: &Measures, main_axis: usize, inner: Conta
         padding: taffy::Rect { left: length(edges.x), right: length(0.0), top: length(edges.y), bottom: length(0.0) },
         flex_basis: outer(basis.map(|basis| (basis - within).max(0.0)), main_axis),
         flex_grow: style.number(Property::FlexGrow).max(0.0),
-        flex_shrink: style.number(Property::FlexShrink).max(0.0),
+        flex_shrink: if is_rigid { 0.0 } else { style.number(Property::FlexShrink).max(0.0) },
         align_self: item_alignment(style.keyword(Property::AlignSelf)),
         ..taffy::Style::DEFAULT
     }

@@ -7,12 +7,11 @@ use smallvec::SmallVec;
 
 use super::flow::{Flow, Placeable};
 use super::sizing::{Containing, Measures};
-use super::{Fragment, Layouter, SLACK_PX};
+use super::{Fragment, Frame, Layouter, SLACK_PX};
 use crate::css::properties::Property;
 use crate::css::values::Keyword;
 use crate::style::Style;
 use crate::text::Run;
-use crate::tree::Dirty;
 use crate::{Edges, ElementId, Rect};
 
 #[derive(Clone)]
@@ -102,11 +101,9 @@ impl Layouter<'_> {
     }
 
     pub(super) fn begin_inline(&mut self, id: ElementId, containing: Containing) {
+        self.set_frame(id, Frame { is_inline: true, ..Frame::default() });
         self.place(id, Vec2::ZERO, containing);
-        let element = &mut self.tree[id];
-        (element.frame.is_inline, element.cache.last) = (true, None);
-        element.dirty = (element.dirty - Dirty::LAYOUT) | Dirty::INK;
-        element.fragments.clear();
+        self.tree[id].fragments.clear();
     }
 
     pub(super) fn flow_inline(&mut self, flow: &mut Flow, id: ElementId) {

@@ -1,5 +1,5 @@
-//! Layout, by RmlUi's rules where they differ from CSS: margins collapse only between siblings, flex items have no
-//! automatic minimum, and `fixed` is `absolute` that does not scroll.
+//! Layout, by RmlUi's rules where they differ from CSS: margins collapse only between siblings, the items of a flex row
+//! have no automatic minimum, and `fixed` is `absolute` that does not scroll.
 //!
 //! A box is laid out again only if something in it changed or it is given another size.
 
@@ -95,8 +95,8 @@ struct Content {
 
 #[derive(Default)]
 pub(crate) struct Cache {
-    /// Of the last layout, unless floats outside it took part.
-    last: Option<(Sizing, Outcome)>,
+    /// Of the last layout, with whether it shared its parent's floats. None if any of those took part.
+    last: Option<(Sizing, bool, Outcome)>,
     widest: Option<f32>,
     /// Content widths, and the heights that they led to.
     heights: SmallVec<[(f32, f32); 2]>,
@@ -120,6 +120,8 @@ pub(crate) struct Scratch {
     pieces: Vec<line::Piece>,
     waiting_floats: Vec<flow::Placeable>,
     items: Vec<flex::Item>,
+    /// Their scroll is cut to its range only at the end, since a box may be tried at several sizes.
+    scrolled: Vec<ElementId>,
 }
 
 pub(crate) struct Layouter<'a> {
@@ -132,7 +134,7 @@ pub(crate) struct Layouter<'a> {
 impl Element {
     pub fn is_containing_block(&self) -> bool {
         let is_positioned = !self.style.is(Property::Position, Keyword::Static) || self.style.is_transformed();
-        !self.frame.is_inline && (is_positioned || self.parent.is_none())
+        !self.frame.is_inline && (is_positioned || self.is_part || self.parent.is_none())
     }
 }
 
@@ -143,13 +145,33 @@ impl Layouter<'_> {
         self.tree.needs_paint = true;
     }
 
+    pub fn finish(&mut self) {
+        while let Some(id) = self.scratch.scrolled.pop() {
+            let element = &mut self.tree[id];
+            element.scroll = element.scroll.min(element.frame.scroll_range.round());
+            self.lay_out_scrollbars(id);
+        }
+    }
+
+    /// For an element that is laid out as a piece of its parent, and so cannot scroll.
+    fn set_frame(&mut self, id: ElementId, frame: Frame) {
+        let element = &mut self.tree[id];
+        (element.frame, element.scroll, element.cache.last) = (frame, Vec2::ZERO, None);
+        element.dirty = (element.dirty - Dirty::LAYOUT) | Dirty::INK;
+        for part in SCROLLBARS.into_iter().chain(["scrollbarcorner"]) {
+            if let Some(part) = self.tree.part(id, part) {
+                self.tree[part].frame.is_left_out = true;
+            }
+        }
+    }
+
     /// `origin` is where a block that shares its parent's floats lies among them.
     fn lay_out(&mut self, id: ElementId, sizing: &Sizing, origin: Option<Vec2>) -> Outcome {
         let is_clear = origin.is_none_or(|origin| self.scratch.floats.bottom(Keyword::Both) <= origin.y);
         let element = &mut self.tree[id];
-        if let Some((last, outcome)) = &element.cache.last
+        if let Some((last, did_share, outcome)) = &element.cache.last
             && is_clear
-            && last == sizing
+            && (last, *did_share) == (sizing, origin.is_some())
             && !element.dirty.contains(Dirty::LAYOUT)
         {
             return *outcome;
@@ -158,7 +180,8 @@ impl Layouter<'_> {
         (element.frame.border, element.frame.padding, element.frame.is_inline) = (sizing.border, sizing.padding, false);
         let n_floats = self.scratch.floats.len();
         let outcome = self.lay_out_afresh(id, sizing, origin);
-        self.tree[id].cache.last = (is_clear && self.scratch.floats.len() == n_floats).then_some((*sizing, outcome));
+        self.tree[id].cache.last =
+            (is_clear && self.scratch.floats.len() == n_floats).then_some((*sizing, origin.is_some(), outcome));
         self.lay_out_parts(id);
         if self.tree[id].is_containing_block() && self.tree[id].cache.passes_absolutes {
             self.lay_out_absolutes(id, id, Vec2::ZERO);
@@ -181,7 +204,7 @@ impl Layouter<'_> {
                 height: sizing.height.map(|height| (height - gutter.y).max(0.0)),
             };
             let content = match style.keyword(Property::Display) {
-                _ if self.tree[id].role.is_replaced() && self.tree[id].role != Role::Field => Content::default(),
+                _ if self.tree[id].role.is_replaced() => self.flow(id, sizing, inner, None),
                 Some(Keyword::Flex | Keyword::InlineFlex) => self.flex(id, sizing, inner),
                 Some(Keyword::Table | Keyword::InlineTable) => self.table(id, sizing, inner),
                 _ => self.flow(id, sizing, inner, origin),
@@ -206,7 +229,7 @@ impl Layouter<'_> {
             let scrolls = BVec2::splat(style.is_scroll_container() || element.role == Role::Field);
             (element.frame.size, element.frame.bars) = (size, bars);
             element.frame.scroll_range = Vec2::select(overflows & scrolls, excess, Vec2::ZERO);
-            element.scroll = element.scroll.min(element.frame.scroll_range);
+            self.scratch.scrolled.extend((element.scroll != Vec2::ZERO).then_some(id));
             let overflow = if scrolls.x { size } else { size.max(content.overflow) };
             return Outcome {
                 size,

@@ -63,7 +63,7 @@ impl Layouter<'_> {
         Some((id, self.measures(id, area.size().into())))
     }
 
-    fn lay_out_scrollbars(&mut self, id: ElementId) {
+    pub(super) fn lay_out_scrollbars(&mut self, id: ElementId) {
         let (frame, scroll) = (self.tree[id].frame, self.tree[id].scroll);
         let area = frame.padding_box();
         let gutter = self.gutter(id, frame.bars, area.size().x);

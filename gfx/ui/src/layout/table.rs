@@ -7,11 +7,10 @@ use glam::Vec2;
 use super::flow::Level;
 use super::sizing::{Containing, Measures, Sizing};
 use super::tracks::{self, Source, Track};
-use super::{Content, Layouter};
+use super::{Content, Frame, Layouter};
 use crate::css::properties::Property;
 use crate::css::values::Keyword;
 use crate::limits::MAX_SPAN;
-use crate::tree::Dirty;
 use crate::{Edges, ElementId, Rect};
 
 /// A row, a column or a group of either.
@@ -65,6 +64,7 @@ impl Layouter<'_> {
                 (Level::Absent, ..) => {}
                 (Level::Absolute, ..) => self.defer_absolute(id, if within == Table { start } else { Vec2::ZERO }),
                 (_, Table | TableRowGroup | TableRow, Some(TableCell)) => grid.add_cell(id, n_columns, n_rows),
+                _ if element.role.is_replaced() => element.frame.is_left_out = true,
                 (_, Table, Some(display @ (TableRowGroup | TableColumnGroup)))
                 | (_, Table | TableRowGroup, Some(display @ TableRow))
                 | (_, Table | TableColumnGroup, Some(display @ TableColumn)) => {
@@ -188,9 +188,7 @@ impl Layouter<'_> {
         let mut rect = table.inset(margin);
         (rect.min[axis], rect.max[axis]) = (table.min[axis] + sides.x, table.min[axis] + sides.y);
         let offset = rect.min - self.parent_corner(band.id, table_id);
-        let element = &mut self.tree[band.id];
-        element.frame = super::Frame { offset, size: rect.size(), border, padding, ..Default::default() };
-        (element.cache.last, element.dirty) = (None, (element.dirty - Dirty::LAYOUT) | Dirty::INK);
+        self.set_frame(band.id, Frame { offset, size: rect.size(), border, padding, ..Frame::default() });
     }
 }
 

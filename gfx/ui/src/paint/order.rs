@@ -75,13 +75,13 @@ fn about(point: glam::Vec3, matrix: Mat4) -> Mat4 {
 /// Also says whether all that is in it, less the positioned, is painted with it.
 fn layer_of(element: &Element, is_flex_item: bool) -> (Layer, bool) {
     match element.style.keyword(Property::Display) {
-        _ if element.is_part || !element.style.is(Property::Position, Keyword::Static) => (Layer::Positioned, true),
-        _ if !element.style.is(Property::Float, Keyword::None) => (Layer::Float, true),
-        _ if element.frame.is_inline => (Layer::Inline, false),
         Some(Keyword::TableColumnGroup) => (Layer::ColumnGroup, false),
         Some(Keyword::TableColumn) => (Layer::Column, false),
         Some(Keyword::TableRowGroup) => (Layer::RowGroup, false),
         Some(Keyword::TableRow) => (Layer::Row, false),
+        _ if element.is_part || !element.style.is(Property::Position, Keyword::Static) => (Layer::Positioned, true),
+        _ if !element.style.is(Property::Float, Keyword::None) => (Layer::Float, true),
+        _ if element.frame.is_inline => (Layer::Inline, false),
         Some(Keyword::TableCell) => (Layer::Cell, true),
         Some(Keyword::Table) => (Layer::Block, true),
         Some(Keyword::Block | Keyword::FlowRoot | Keyword::Flex) => (Layer::Block, is_flex_item),

@@ -45,7 +45,7 @@ impl Document {
             for_children.set(Dirty::VALUES, effect.is_some());
             if effect.is_some_and(|effect| effect.contains(Effect::SHAPING)) && id == self.tree.root {
                 // Any length below may count in `rem`.
-                self.tree.elements_mut().for_each(|element| element.dirty |= Dirty::VALUES);
+                self.tree.elements_mut().for_each(|element| element.dirty |= Dirty::VALUES | Dirty::STYLE_BELOW);
             }
         }
         if self.tree[id].dirty.contains(Dirty::CHILDREN) {

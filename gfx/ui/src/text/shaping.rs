@@ -3,7 +3,7 @@
 
 use glam::Vec2;
 use swash::text::cluster::Boundary;
-use swash::text::{Codepoint, Script};
+use swash::text::{Codepoint, Script, analyze};
 
 use super::{Fonts, Glyph, Kind, Text};
 use crate::css::properties::Property;
@@ -143,7 +143,11 @@ impl Fonts {
         *self.pairs.entry((face, first, second)).or_insert(is_plain.then_some(kerning))
     }
 
-    fn put_shaped(&mut self, mut word: &str, mut start: usize, pen: &mut Pen) {
+    fn put_shaped(&mut self, whole: &str, first_byte: usize, pen: &mut Pen) {
+        let boundaries = whole.char_indices().zip(analyze(whole.chars()));
+        let mut breaks =
+            boundaries.filter(|(_, found)| found.1 == Boundary::Line).map(|(at, _)| first_byte + at.0).peekable();
+        let (mut word, mut start) = (whole, first_byte);
         while let Some(first) = word.chars().next() {
             let face = self.find(pen.face, first).face;
             let is_joiner = |character: char| character.script() == Script::Inherited;
@@ -157,7 +161,8 @@ impl Fonts {
             shaper.add_str(piece);
             shaper.shape_with(|cluster| {
                 let byte = start + cluster.source.start as usize;
-                let mut kind = if cluster.info.boundary() == Boundary::Line { Kind::BreakableInk } else { Kind::Ink };
+                while breaks.next_if(|&at| at < byte).is_some() {}
+                let mut kind = if breaks.peek() == Some(&byte) { Kind::BreakableInk } else { Kind::Ink };
                 for glyph in cluster.glyphs {
                     pen.put((face, glyph.id), kind, byte, glyph.advance * unit, Vec2::new(glyph.x, -glyph.y) * unit);
                     kind = Kind::Mark;
