@@ -25,7 +25,7 @@ function editsOf({ grid, seed }, map, random) {
   for (const { x, y } of $('sprite[prefab=torch]')) {
     const { cx, cy } = $.grid.toCell(grid, x, y);
 
-    $.grid.rect($.grid.rect(masonry, cx - 2, cy - 1, 5, 4, 1), cx - 1, cy - 2, 3, 7, 1);
+    $.grid.rect($.grid.rect(masonry, cx - 2, cy - 1, 5, 3, 1), cx - 1, cy - 2, 3, 6, 1);
   }
   const depths = $.grid.clearance(grid, { solid: (id) => id !== Tile.ROCK });
   /** @type {{ x: number, y: number, id: number, layer: string }[]} */
@@ -34,7 +34,7 @@ function editsOf({ grid, seed }, map, random) {
     const add = (/** @type {string} */ layer, /** @type {number} */ id) => edits.push({ x, y, id, layer });
     const [above, below] = [-1, 1].map((dy) => $.grid.at(grid, x, y + dy) === Tile.ROCK);
     if (id !== map.tileAt(x, y, 'Rock')) add('Rock', id);
-    if (walls[y * grid.cols + x] > 0.1) add('Wall', Tile.WALL);
+    if (walls[y * grid.cols + x] > 0.35) add('Wall', Tile.WALL);
     if (id === 0 && below && random.chance(0.75)) add('Trim', random.pick(GRASS));
     else if (id === 0 && above && random.chance(0.6))
       add('Trim', random.pick(random.chance(0.6) ? VINES : STALACTITES));

@@ -37,7 +37,7 @@ function addReport({ data: { grid, report, start, gate }, seed, failures }, hero
     $('<rect>', { parent, ...$.math.vecLerp(from, to, 0.5), w: $.math.vecDist(from, to), h: 0.7, angle, color });
   }
   $('<circle>', { parent, ...onMap(above(gate)), radius: 3, color: '#5fe0ee' });
-  const dot = $('<circle>', { parent, radius: 2, color: '#ff9560' }).parallax(0, { anchor: [0, 0] });
+  const dot = $('<circle>', { parent, radius: 2, color: '#ff9560' });
   $.time.onTick(() => dot.at(onMap(hero)));
 
   const lines = [
@@ -56,9 +56,10 @@ function addReport({ data: { grid, report, start, gate }, seed, failures }, hero
 export function addHud(result, depth, hero) {
   addReport(result, hero);
   const parent = screenLayer('hud', 1e6 + 1);
+  for (const x of [-183, 185]) $('<rect>', { parent, x, y: -107, w: 52, h: 18, color: '#0b0f26b0' });
   $('<sprite>', { parent, x: -200, y: -107, sprite: 'art/gem.aseprite' });
   const count = $('<text>', { parent, x: -191, y: -112, size: 9, color: '#ffe27a' });
-  $('<text>', { parent, x: 205, y: -112, size: 9, align: 'right', color: '#f4ead5', text: `Depth ${depth}` });
+  $('<text>', { parent, x: 185, y: -112, size: 9, align: 'center', color: '#f4ead5', text: `Depth ${depth}` });
   $('<rect>', { parent, y: 115, w: 430, h: 12, color: '#0b0f26b0' });
   const help = $('<text>', { parent, y: 111, size: 6, align: 'center', color: '#a3b9d7' });
   const actions = {

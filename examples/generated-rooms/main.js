@@ -12,7 +12,7 @@ $.input.bind('jump', ['space', 'gamepad.a']).bind('moth', ['x', 'gamepad.x']).bi
 $.input.bind('report', ['tab', 'gamepad.back']).bind('again', ['r', 'gamepad.start']);
 
 $.world.gravity(0, GRAVITY).color('#0e1430');
-$.gfx.pixelArt(426, 240).material('rooms/cave.png', { response: { glow: 0.22 } });
+$.gfx.pixelArt(426, 240).material('rooms/cave.png', { response: { glow: 0.17 } });
 $.gfx.light.ambient({ level: 0.55, color: '#34408a' });
 
 /** Every cave of a run follows from `--seed`. */

@@ -9,7 +9,7 @@ import { Tile } from './level.js';
 const SPARKS = { lifetime: [300, 600], speed: [20, 70], spread: 360, gravity: 100, size: 2, end_size: 0, lit: false };
 /** @param {string} color @param {number} radius @param {number} y */
 const glow = (color, radius, y = 0) => ({ part: 'glow', tag: 'light', color, radius, y });
-const TOUCHED = { tag: 'sprite', layer: 2, trigger: true, detect: '#hero' };
+const TOUCHED = { tag: 'sprite', layer: 2, trigger: true, detect: '#hero', material: { response: { glow: 0.15 } } };
 
 $.prefab.register('gem', {
   ...TOUCHED,

@@ -119,7 +119,7 @@ extend($, {
     remove: (name) => withLayer(name, (layer) => layer.remove()),
     clear() {
       $(all()).remove();
-      return this;
+      return $.layers;
     },
     bringToFront: (target) => moveToEnd(target, 1),
     sendToBack: (target) => moveToEnd(target, -1),
@@ -136,11 +136,11 @@ extend($, {
       if (nodes.length === 0) throw failure('E_MISSING_TARGET', 'repeat: there is no sprite to repeat');
       if (!(finite(period ?? 1, 'period') > 0)) throw failure('E_BAD_NUMBER', 'repeat: the period must be more than 0');
       internal.repeatNode.call(nodes, period ?? 0);
-      return this;
+      return $.layers;
     },
     repeatOff(target) {
       internal.repeatNode.call(repeated(target), null);
-      return this;
+      return $.layers;
     },
     repeatInfo(target) {
       const sprite = repeated(target).first();

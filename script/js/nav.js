@@ -19,8 +19,15 @@ class Cells {
   /** @param {NavGridOptions} options @param {{ cell: number, cols: number, rows: number }} size */
   constructor(options, { cell, cols, rows }) {
     const { x = 0, y = 0, diagonal = true, agentRadius = 0 } = options;
-    [this.x, this.y, this.cell, this.cols, this.rows, this.diagonal] = [x, y, cell, cols, rows, diagonal];
-    [this.w, this.h, this.agentRadius] = [cols * cell, rows * cell, 0];
+    this.x = x;
+    this.y = y;
+    this.w = cols * cell;
+    this.h = rows * cell;
+    this.cell = cell;
+    this.cols = cols;
+    this.rows = rows;
+    this.diagonal = diagonal;
+    this.agentRadius = 0;
     this.#disown = own(() => this.destroy(), options, 'lasting');
     this.#id = internal.navMake(x, y, cell, cols, rows, diagonal);
     grids.add(this);

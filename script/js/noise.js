@@ -52,6 +52,7 @@ class Generator {
     return internal.noiseField(this.#options, area);
   }
 
+  /** @returns {NoiseOptions} */
   params() {
     return { version: 1, ...this.#options };
   }

@@ -220,6 +220,7 @@ export function build(part, x, y, parent, building, shift = undefined) {
   part.plan ??= compile(part);
   const { methods, copied, id } = part.plan;
   const nid = building.nid === undefined ? part.fields.nid : building.nid;
+  /** @type {Attributes} */
   const attributes = { ...part.plan.attributes, x, y };
   if (parent) attributes.parent = parent;
   if (id !== undefined && id !== null) attributes.id = building.takesIds ? id : freeId(String(id));

@@ -194,7 +194,7 @@ extend($, {
         throw failure('E_BAD_ARGUMENT', 'register: expected a name and a prefab');
       registry.set(name, new Source(typeof prefab === 'string' ? { extend: prefab } : prefab, `prefab '${name}'`));
       resolved.clear();
-      return this;
+      return $.prefab;
     },
     has: isPrefab,
     list: () => [...registry.keys()],
@@ -209,7 +209,7 @@ extend($, {
     clear() {
       resolved.clear();
       registry.clear();
-      return this;
+      return $.prefab;
     },
     instantiate,
     save,

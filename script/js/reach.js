@@ -22,7 +22,8 @@ class Graph {
     warnOfUnknown(options, 'solid oneWay hazard like w h speed controls gravity margin', 'reach');
     /** @type {{ platforms: Int32Array, links: Float64Array, cols: number, h: number, speed: number, braking: number }} */
     const found = internal.reach(grid, options);
-    [this.#grid, this.#found] = [{ x: grid.x, y: grid.y, cell: grid.cell }, found];
+    this.#grid = { x: grid.x, y: grid.y, cell: grid.cell };
+    this.#found = found;
     /** @type {ReachPlatform[]} */
     this.platforms = [];
     for (let at = 0; at < found.platforms.length; at += 3) {

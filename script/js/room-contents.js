@@ -26,7 +26,9 @@ export class Contents {
 
   /** @param {Instance[]} instances @param {RoomChanges | undefined} changes @param {number} chunkPx */
   constructor(instances, changes, chunkPx) {
-    [this.#removed, this.#kept, this.#chunkPx] = [new Set(changes?.removed), { ...changes?.nodes }, chunkPx];
+    this.#removed = new Set(changes?.removed);
+    this.#kept = { ...changes?.nodes };
+    this.#chunkPx = chunkPx;
     for (const instance of instances) {
       const part = partOf(instance.source);
       const key = this.#chunkAt(part.fields.x ?? 0, part.fields.y ?? 0).join();

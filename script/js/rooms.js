@@ -205,7 +205,7 @@ extend($, {
     define(id, description) {
       if (typeof id !== 'string') throw failure('E_BAD_ARGUMENT', `define: the id is ${internal.inspect(id)}`);
       rooms.set(id, sourceOf(id, description));
-      return this;
+      return $.room;
     },
     has: (id) => rooms.has(id),
     get: (id) => rooms.get(id)?.value ?? null,
@@ -260,7 +260,7 @@ extend($, {
     },
     forget(id) {
       for (const name of id === undefined ? Object.keys(history) : [id]) delete history[name];
-      return this;
+      return $.room;
     },
   },
 });

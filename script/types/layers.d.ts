@@ -43,7 +43,7 @@ interface Layers {
   hide(name: string): boolean;
   toggle(name: string): boolean;
   remove(name: string): boolean;
-  clear(): this;
+  clear(): Layers;
   /** These two take a name or a node, and give the name. */
   bringToFront(layer: Nodes): string | null;
   sendToBack(layer: Nodes): string | null;
@@ -51,8 +51,8 @@ interface Layers {
   parallax(target: Nodes): ParallaxFactor | null;
   parallax(target: Nodes, factor: ParallaxFactor | null): Layers;
   /** Draws a layer's children, or any sprites, again to the left and right. The period is their width by default. */
-  repeat(target: Nodes, options?: { period?: number }): this;
-  repeatOff(target: Nodes): this;
+  repeat(target: Nodes, options?: { period?: number }): Layers;
+  repeatOff(target: Nodes): Layers;
   repeatInfo(target: Nodes): { period: number } | null;
   /** The alpha is the colour's by default. Null takes it away, and so does a change of scene. */
   modulate(): Tint;

@@ -60,14 +60,14 @@ interface InstanceOptions {
 /** `$.prefab` */
 interface Prefabs {
   /** A function is asked for each instance. `prefabs/NAME.json` needs no registering. */
-  register(name: string, prefab: PrefabSpec | ((options: InstanceOptions) => PrefabData | PrefabData[])): this;
+  register(name: string, prefab: PrefabSpec | ((options: InstanceOptions) => PrefabData | PrefabData[])): Prefabs;
   has(name: string): boolean;
   /** Those that were registered. */
   list(): string[];
   /** With inheritance worked out. */
   get(name: string): PrefabData | PrefabData[] | null;
   remove(name: string): boolean;
-  clear(): this;
+  clear(): Prefabs;
   /** Gives the roots. If any node cannot be made, none is. */
   instantiate(prefab: PrefabSpec, options?: InstanceOptions): Wrapper;
   /** The same as `.toData()`. */
@@ -173,7 +173,7 @@ interface RoomProblem {
 /** `$.room` */
 interface Rooms {
   /** From data, a `*.room.json` file, or a map's file. */
-  define(id: string, room: RoomData | string): this;
+  define(id: string, room: RoomData | string): Rooms;
   has(id: string): boolean;
   get(id: string): RoomData | null;
   list(): string[];
@@ -206,7 +206,7 @@ interface Rooms {
   /** Takes that up again, and enters its room. */
   restore(state: RoomsState, options?: EnterOptions): EnterResult;
   /** Drops the changes of a room that has been left, or of all. */
-  forget(id?: string): this;
+  forget(id?: string): Rooms;
 }
 
 /** `$` */

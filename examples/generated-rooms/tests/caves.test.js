@@ -106,7 +106,9 @@ $.test.case(
 $.test.case('the map holds the cells that were checked, and spikes send the hero to the last brazier', async () => {
   await entered();
   const level = levelOf($.agent.seed);
-  equal($('tilemap').first().tilesData('Rock').flat(), [...level.grid.data]);
+  const [map, isSolid] = [$('tilemap').first(), (id) => id === Tile.ROCK || id === Tile.PLANK];
+  const wrong = $.grid.map(level.grid, (id, cx, cy) => map.solidAt(cx, cy) !== isSolid(id));
+  equal($.grid.count(wrong, true), 0);
   hero().at($('.gem').first());
   await until(() => $.count('.gem') === 11);
   const brazier = $('.brazier').first();

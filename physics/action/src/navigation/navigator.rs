@@ -9,6 +9,8 @@ use super::crowd::Crowd;
 use super::{GridId, NavGrid, PathOptions};
 use crate::controller::DT_S;
 
+/// Room for these keeps most new paths from allocating.
+const USUAL_POINTS: usize = 64;
 const ARRIVED_PX: f32 = 0.05;
 /// One that has made less than this share of its speed since the last review is stuck.
 const STUCK_SHARE: f32 = 0.1;
@@ -88,6 +90,8 @@ impl Navigator {
     /// Lends out the buffer for the new path.
     pub(super) fn begin_plan(&mut self, grid: &NavGrid, from: Vec2, to: Vec2) -> Vec<Vec2> {
         (self.is_due, self.planned, self.reviewed_at) = (false, (to, grid.version()), from);
+        self.path.clear();
+        self.path.reserve(USUAL_POINTS);
         std::mem::take(&mut self.path)
     }
 

@@ -91,14 +91,14 @@ impl Planner {
         nodes: &Nodes,
         jobs: &Jobs,
     ) {
+        self.requests.reserve(all.len());
         let (rows, navigators) = all.split_mut();
         for (index, navigator) in navigators.iter_mut().enumerate().filter(|(_, it)| it.is_due && it.ending.is_none()) {
             let (Some(grid), Some(to)) = (grids.get_mut(&navigator.grid), navigator.goal.pos(nodes)) else { continue };
             let (from, options) = (nodes.pos(rows[index]), navigator.options);
             grid.prepare(&options);
-            let mut path = navigator.begin_plan(grid, from, to);
+            let path = navigator.begin_plan(grid, from, to);
             let Some(ends) = grid.ends(from, to, &options) else {
-                path.clear();
                 navigator.take_path(path, false);
                 continue;
             };

@@ -8,6 +8,7 @@ mod moves;
 mod trial;
 
 use glam::{IVec2, Vec2};
+use rustc_hash::FxHashMap;
 use sente_jobs::Jobs;
 use sente_kernel::{Result, error};
 
@@ -74,10 +75,11 @@ fn platform_at(platforms: &[Platform], place: IVec2) -> Option<usize> {
 
 fn explore(trial: &Trial, platforms: &[Platform], from: usize, links: &mut Vec<Link>) {
     let platform_of = |landing: &Landing| platform_at(platforms, landing.place);
+    let mut index_of_link = FxHashMap::<usize, usize>::default();
     trial.for_moves(platforms[from], |place, by| {
         let Some(landing) = trial.run(place, by, Vec2::ZERO) else { return };
         let Some(to) = platform_of(&landing).filter(|&to| to != from) else { return };
-        let known = links.iter().position(|link| link.to == to);
+        let known = index_of_link.get(&to).copied();
         let is_better = known.is_none_or(|known| landing.n_ticks < links[known].n_ticks);
         let errors = [Vec2::ONE, Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0)];
         if is_better
@@ -87,7 +89,10 @@ fn explore(trial: &Trial, platforms: &[Platform], from: usize, links: &mut Vec<L
             let link = Link { from, to, from_x_px, to_x_px, n_ticks: landing.n_ticks, by: *by };
             match known {
                 Some(known) => links[known] = link,
-                None => links.push(link),
+                None => {
+                    index_of_link.insert(to, links.len());
+                    links.push(link);
+                }
             }
         }
     });

@@ -153,8 +153,8 @@ fn inherit(host: &mut Host, row: Row, layer: Option<Row>) {
     if let Some(layer) = layer {
         nodes.looks.layer[row] = nodes.looks.layer[layer];
     }
-    // What follows its parent is drawn with it.
-    let leader = nodes.tree.parent(row).filter(|_| nodes.transforms.follows(row));
+    // A node is drawn with its parent, so that the two stay together.
+    let leader = nodes.tree.parent(row).filter(|&parent| Some(parent) != layer);
     let (given, old) =
         (leader.or(layer).and_then(|source| accents.plane(source).parallax), accents.plane(row).parallax);
     let new = given.filter(|_| !has_body).map(|given| match old {
