@@ -38,6 +38,9 @@ pub struct Stage {
     pub sketches: Sketches,
     #[serde(skip)]
     pub overlays: Overlays,
+    /// What the UI documents look like.
+    #[serde(skip)]
+    pub documents: sente_ui::DrawList,
     /// The size of what the renderer draws on. With none, that of the screen.
     #[serde(skip)]
     pub target_px: Option<UVec2>,
@@ -72,7 +75,8 @@ impl Stage {
     }
 
     /// What no snapshot holds, and no job rebuilds, stays.
-    pub fn restore_from(&mut self, restored: Stage) {
+    pub fn restore_from(&mut self, mut restored: Stage) {
+        restored.documents = std::mem::take(&mut self.documents);
         let Self { shaders, post, target_px, texts, .. } = std::mem::replace(self, restored);
         (self.shaders, self.post, self.target_px, self.texts.fonts) = (shaders, post, target_px, texts.fonts);
     }

@@ -11,8 +11,9 @@ const MISSING = [
     cutscene devtools dialog http i18n inv items kinds loading
     mesh net proc processing quest raid re2d re2dFeel re2dSprite re2dViewmodel re2dWorld
     re2dWorldAudio real2d replay rotSprite save screen sdk spriteMesh
-    steps story timeline tr ui watch мир сцена`,
+    steps story timeline tr watch мир сцена`,
   ],
+  [$.ui, '$.ui.', 'bar dialog hide icon label persist show theme'],
   [$.gfx, '$.gfx.', `smaa`],
   [$.debug, '$.debug.', 'isOn off on toggle'],
 ];

@@ -6,6 +6,7 @@ mod atlas;
 mod bindings;
 mod canvases;
 mod device;
+mod documents;
 mod effects;
 mod flight;
 mod noise;

@@ -12,6 +12,7 @@ use super::atlas::Atlas;
 use super::bindings::Bindings;
 use super::canvases::{Canvas, Canvases};
 use super::device::{Gpu, gpu_error};
+use super::documents::DocumentPass;
 use super::flight::{self, Flight};
 use super::passes::Recording;
 use super::pipelines::Pipelines;
@@ -34,6 +35,7 @@ pub(super) struct Painter {
     pub pipelines: Pipelines,
     canvases: Canvases,
     light_pass: LightPass,
+    document_pass: Option<DocumentPass>,
     placed: Vec<Placed>,
     /// The last frame, and the render target that gets it as the next one starts. So no pass reads what it draws on,
     /// and a frame that is drawn again for a screenshot comes out the same.
@@ -55,6 +57,7 @@ impl Painter {
             bindings,
             canvases,
             light_pass,
+            document_pass: None,
             placed: Vec::new(),
             kept: None,
             flights: Vec::new(),
@@ -63,7 +66,7 @@ impl Painter {
     }
 
     pub fn forget_game(&mut self) {
-        (self.atlas, self.kept) = (Atlas::new(&self.gpu), None);
+        (self.atlas, self.kept, self.document_pass) = (Atlas::new(&self.gpu), None, None);
         self.bindings.unbind();
         self.pipelines.forget_shaders();
     }
@@ -141,6 +144,11 @@ impl Painter {
             plan.place(&mut self.bindings, &mut self.placed, stage, core.camera.size_px);
             let has_shaders = plan.world.is_some() || list.draws.iter().any(|draw| draw.shader.is_some());
             self.bindings.upload(gpu, &self.atlas, &stage.table, has_shaders);
+            let document_pass = (!stage.documents.quads.is_empty()).then(|| {
+                let pass = self.document_pass.get_or_insert_with(|| DocumentPass::new(gpu, self.format));
+                pass.upload(gpu, &self.atlas, &stage.documents, plan.target.area.size(), !stage.settings.snaps);
+                &*pass
+            });
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
             let mut recording = Recording {
                 gpu,
@@ -151,6 +159,7 @@ impl Painter {
                 canvases: &mut self.canvases,
                 bindings: &self.bindings,
                 light_pass: &mut self.light_pass,
+                document_pass,
                 plan: &plan,
                 placed: &self.placed,
                 stage,

@@ -6,6 +6,7 @@ use sente_kernel::{Color, Core};
 use super::bindings::Bindings;
 use super::canvases::{Canvas, Canvases, Role, confine};
 use super::device::Gpu;
+use super::documents::DocumentPass;
 use super::pipelines::{Key, Pipelines};
 use super::plan::{Placed, Plan};
 use super::stopwatch::{Stopwatch, Timed};
@@ -22,6 +23,8 @@ pub(super) struct Recording<'a> {
     pub canvases: &'a mut Canvases,
     pub bindings: &'a Bindings,
     pub light_pass: &'a mut LightPass,
+    /// None while no document shows anything.
+    pub document_pass: Option<&'a DocumentPass>,
     /// The quads, and then the lights.
     pub stream: &'a wgpu::Buffer,
     pub plan: &'a Plan,
@@ -93,7 +96,7 @@ impl Recording<'_> {
     fn interface(&mut self) {
         let plan = self.plan;
         self.quads(Pass::Ui);
-        // UI: documents go here, on `plan.paper(Pass::Ui)`.
+        self.document_pass.inspect(|pass| pass.draw(self.encoder, plan.paper(Pass::Ui), &self.stage.documents));
         if let Some(ui) = plan.ui.clone() {
             self.run_effects(&self.stage.table.after_ui, ui, &plan.target, false);
         }

@@ -33,6 +33,7 @@ mod time;
 mod transform;
 mod tree;
 mod tweens;
+mod ui;
 mod virtual_input;
 mod visibility;
 mod window;
@@ -97,6 +98,8 @@ pub(crate) fn install(api: &mut Api) -> Result<()> {
     worlds::install(api)?;
 
     sound::install(api)?;
+
+    ui::install(api)?;
 
     api.script("missing.js", include_str!("../../js/missing.js"));
     Ok(())

@@ -43,6 +43,7 @@ fn send(host: &mut Host, to: Option<NodeId>, name: &str, button: Option<&str>) -
 
 /// Only nodes that listen to the mouse take part, so the rest cost nothing and hide nothing.
 fn track(host: &mut Host) -> Result<()> {
+    let is_covered = host.ui_has_pointer();
     let (subscriptions, nodes) = (&host.subscriptions, &host.world.core.nodes);
     let names = EVENTS.map(|name| subscriptions.names.find(name));
     let Some(mouse) = host.world.core.input.mouse_px().filter(|_| names.iter().any(Option::is_some)) else {
@@ -51,7 +52,7 @@ fn track(host: &mut Host) -> Result<()> {
     let listens = |&row: &Row| {
         names.iter().flatten().any(|&name| subscriptions.listeners(Channel::Node(row), name).next().is_some())
     };
-    let listeners = subscriptions.listening_rows().iter().copied().filter(listens);
+    let listeners = subscriptions.listening_rows().iter().copied().filter(|row| !is_covered && listens(row));
     let hovered = topmost(nodes, listeners, host.world_under(mouse)).map(|row| nodes.slots.id(row));
 
     let before = std::mem::replace(&mut host.state::<Pointer>().hovered, hovered);

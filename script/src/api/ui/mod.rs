@@ -1,0 +1,313 @@
+//! `$.ui`: RML documents. `sente_ui` does the work, and this ties it to files, input, script and the stage.
+//!
+//! Documents are presentation. They are in no snapshot, and a game that opens none pays nothing for them.
+
+mod data;
+mod elements;
+mod input;
+mod notices;
+
+use rustc_hash::FxHashMap;
+use sente_assets::Assets;
+use sente_kernel::diagnostics::Severity;
+use sente_kernel::nodes::ImageId;
+use sente_kernel::{Code, Error, Vec2, error};
+use sente_profiling::zone;
+use sente_ui::{Aspect, DocumentId, Edges, Fault, FontDescription, Picture, Problem, Resources, Showing, Ui, Viewport};
+use serde::Deserialize;
+
+use crate::bridge::{Call, Result, Value};
+use crate::host::{Api, Host, Moment, number, text};
+
+/// Every font in it is loaded before the first document.
+const FONT_FOLDER: &str = "assets/fonts";
+const MAX_DOCUMENTS: usize = 1000;
+
+#[derive(Default)]
+struct Interface {
+    /// Out of here while it is in use, so that it can borrow the assets.
+    open: Option<Box<Open>>,
+    input: input::Link,
+}
+
+struct Open {
+    ui: Ui,
+    /// By the numbers that script knows them by.
+    documents: FxHashMap<u32, DocumentId>,
+    last_handle: u32,
+    /// With the sizes that they had when they were laid out.
+    pictures: Vec<(ImageId, Vec2)>,
+}
+
+struct GameFiles<'a> {
+    assets: &'a mut Assets,
+    pictures: &'a mut Vec<(ImageId, Vec2)>,
+}
+
+fn size_of_picture(assets: &Assets, id: ImageId) -> Vec2 {
+    let image = assets.images.get(id);
+    Vec2::new(image.width as f32, image.height as f32)
+}
+
+impl Resources for GameFiles<'_> {
+    fn text(&mut self, path: &str) -> std::result::Result<String, String> {
+        self.assets.files.read_text(path).map_err(|error| error.message.clone())
+    }
+
+    fn bytes(&mut self, path: &str) -> std::result::Result<Vec<u8>, String> {
+        self.assets.files.read(path).map_err(|error| error.message.clone())
+    }
+
+    fn picture(&mut self, path: &str) -> std::result::Result<Picture, String> {
+        let id = self.assets.image(path).map_err(|error| error.message.clone())?;
+        let size = size_of_picture(self.assets, id);
+        self.pictures.push((id, size));
+        Ok(Picture { id: id.0, size })
+    }
+}
+
+fn to_error(Problem { fault, place, message }: Problem) -> Error {
+    let code = match fault {
+        Fault::Syntax => Code::BadAsset,
+        Fault::Unsupported => Code::Unsupported,
+        Fault::File => Code::MissingAsset,
+        Fault::Missing => Code::UnknownName,
+        Fault::Limit => Code::Limit,
+    };
+    if place.line == 0 { Error::new(code, message) } else { Error::new(code, message).at(place.file, place.line, 1) }
+}
+
+impl Host {
+    fn has_ui(&mut self) -> bool {
+        self.state::<Interface>().open.is_some()
+    }
+
+    fn open_ui(&mut self) -> &mut Open {
+        if !self.has_ui() {
+            let ui = Ui::new(Viewport::new(Vec2::ONE));
+            self.state::<Interface>().open =
+                Some(Box::new(Open { ui, documents: FxHashMap::default(), last_handle: 0, pictures: Vec::new() }));
+            self.fit_ui();
+            self.load_font_folder();
+        }
+        self.state::<Interface>().open.as_mut().expect("it was just made")
+    }
+
+    fn ui(&mut self) -> &mut Ui {
+        &mut self.open_ui().ui
+    }
+
+    /// For work that may read files. Logs what turned out to be wrong.
+    fn with_ui<T>(&mut self, work: impl FnOnce(&mut Ui, &mut GameFiles) -> T) -> T {
+        self.open_ui();
+        let mut open = self.state::<Interface>().open.take().expect("it was just made");
+        let result =
+            work(&mut open.ui, &mut GameFiles { assets: &mut self.world.assets, pictures: &mut open.pictures });
+        let problems = open.ui.take_problems();
+        self.state::<Interface>().open = Some(open);
+        for problem in problems {
+            let severity =
+                if matches!(problem.fault, Fault::File | Fault::Limit) { Severity::Error } else { Severity::Warning };
+            self.log(severity, to_error(problem));
+        }
+        result
+    }
+
+    fn fit_ui(&mut self) {
+        let (screen_px, stage) = (self.world.core.camera.size_px, &self.world.stage);
+        let target_px =
+            sente_gfx::screen_area(stage.settings.resolution, stage.target_px.unwrap_or(screen_px.as_uvec2()))
+                .size()
+                .as_vec2();
+        let ui = self.ui();
+        ui.set_viewport(Viewport { target_px, pixel_ratio: target_px.y / screen_px.y, ..ui.viewport() });
+    }
+
+    fn load_font_folder(&mut self) {
+        let names = self.world.assets.files.list(FONT_FOLDER).unwrap_or_default();
+        for name in
+            names.iter().filter(|name| [".ttf", ".otf"].iter().any(|ending| name.to_lowercase().ends_with(ending)))
+        {
+            let loaded = self.with_ui(|ui, files| {
+                ui.load_font(&format!("{FONT_FOLDER}/{name}"), &FontDescription::default(), files)
+            });
+            loaded.unwrap_or_else(|problem| self.log(Severity::Warning, to_error(problem)));
+        }
+    }
+
+    fn document_id(&mut self, handle: &Value) -> Result<DocumentId> {
+        let id = self.open_ui().documents.get(&(handle.as_f64().unwrap_or(0.0) as u32)).copied();
+        Ok(id.ok_or_else(|| error!(Expired, "the document is unloaded; open it again with $.ui.doc"))?)
+    }
+}
+
+pub(super) fn install(api: &mut Api) -> Result<()> {
+    api.functions("ui", &[("scale", scale), ("viewport", viewport), ("font", font), ("media", media)])?;
+    api.functions("ui", &[("hasPointer", |host, _| Ok(host.ui_has_pointer().into()))])?;
+    api.internal(&[
+        ("uiPath", |host, call| Value::string(&host.world.assets.files.resolve("", &text(&call[0], "the path")?)?)),
+        ("uiOpen", open),
+        ("uiReload", reload),
+        ("uiClose", close),
+        ("uiShow", show),
+        ("uiHide", |host, call| change(host, call, Ui::hide)),
+        ("uiIsShown", |host, call| host.document_id(&call[0]).map(|id| host.ui().is_shown(id).into())),
+        ("uiCount", |host, _| Ok((if host.has_ui() { host.ui().n_documents() as f64 } else { 0.0 }).into())),
+    ])?;
+    data::install(api)?;
+    elements::install(api)?;
+    input::install(api);
+    api.at(Moment::BeforeDrawing, draw);
+    api.script("ui-models.js", include_str!("../../../js/ui-models.js"));
+    api.script("ui.js", include_str!("../../../js/ui.js"));
+    Ok(())
+}
+
+fn draw(host: &mut Host) -> Result<()> {
+    if !host.has_ui() {
+        return Ok(());
+    }
+    let _zone = zone!("ui");
+    host.poll_bindings()?;
+    host.fit_ui();
+    let (dt_s, mut list) = (host.world.core.clock.frame.dt_s, std::mem::take(&mut host.world.stage.documents));
+    host.with_ui(|ui, files| {
+        if files.pictures.iter().any(|&(id, size)| size_of_picture(files.assets, id) != size) {
+            files.pictures.clear();
+            ui.forget_pictures();
+        }
+        ui.advance(dt_s);
+        ui.update(files, &mut list);
+    });
+    host.world.stage.documents = list;
+    host.follow_ui();
+    Ok(())
+}
+
+fn open(host: &mut Host, call: &Call) -> Result {
+    let path = text(&call[0], "the path")?;
+    if host.ui().n_documents() == MAX_DOCUMENTS {
+        return Err(error!(Limit, "{MAX_DOCUMENTS} documents are open already; unload some").into());
+    }
+    let id = host.with_ui(|ui, files| ui.open(&path, files)).map_err(to_error)?;
+    let open = host.open_ui();
+    open.last_handle += 1;
+    open.documents.insert(open.last_handle, id);
+    Ok(f64::from(open.last_handle).into())
+}
+
+fn reload(host: &mut Host, call: &Call) -> Result {
+    let (id, path) = (host.document_id(&call[0])?, text(&call[1], "the path")?);
+    host.with_ui(|ui, files| ui.reload(id, &path, files)).map_err(to_error)?;
+    Ok(Value::UNDEFINED)
+}
+
+fn change(host: &mut Host, call: &Call, change: fn(&mut Ui, DocumentId)) -> Result {
+    let id = host.document_id(&call[0])?;
+    change(host.ui(), id);
+    host.follow_ui();
+    Ok(Value::UNDEFINED)
+}
+
+fn close(host: &mut Host, call: &Call) -> Result {
+    let id = host.document_id(&call[0])?;
+    change(host, call, Ui::close)?;
+    host.open_ui().documents.retain(|_, open| *open != id);
+    Ok(Value::UNDEFINED)
+}
+
+/// The document, whether it takes the keys, and whether it is modal.
+fn show(host: &mut Host, call: &Call) -> Result {
+    let (id, showing) =
+        (host.document_id(&call[0])?, Showing { takes_keys: call[1].is_truthy(), is_modal: call[2].is_truthy() });
+    host.poll_bindings()?;
+    host.fit_ui();
+    host.with_ui(|ui, files| ui.show(id, showing, files));
+    host.follow_ui();
+    Ok(Value::UNDEFINED)
+}
+
+fn scale(host: &mut Host, call: &Call) -> Result {
+    let viewport = host.ui().viewport();
+    if call[0].is_undefined() {
+        return Ok(viewport.scale.into());
+    }
+    let scale = number(&call[0], "the scale")?.clamp(0.25, 4.0) as f32;
+    host.ui().set_viewport(Viewport { scale, ..viewport });
+    call.chain()
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Margins {
+    All(f32),
+    Each([f32; 4]),
+}
+
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Policy {
+    #[default]
+    Expand,
+    Keep,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ViewportOptions {
+    w: Option<f32>,
+    h: Option<f32>,
+    aspect: Policy,
+    safe: Option<Margins>,
+}
+
+fn viewport(host: &mut Host, call: &Call) -> Result {
+    host.fit_ui();
+    let viewport = host.ui().viewport();
+    if call[0].is_undefined() {
+        return elements::on_screen(viewport.area(), &viewport);
+    }
+    let options: ViewportOptions =
+        if call[0].is_nullish() { ViewportOptions::default() } else { host.parse(&call[0], "the viewport")? };
+    let logical_size = options.w.zip(options.h).map(Vec2::from);
+    let margins = match options.safe {
+        Some(Margins::All(margin)) => [margin; 4],
+        Some(Margins::Each(margins)) => margins,
+        None => [0.0; 4],
+    };
+    let is_sized = |size: Vec2| size.min_element() >= 16.0 && size.max_element() <= 16_384.0;
+    if options.w.is_some() != options.h.is_some()
+        || !logical_size.is_none_or(is_sized)
+        || !margins.iter().all(|margin| (0.0..=16_384.0).contains(margin))
+    {
+        return Err(error!(BadNumber, "w and h go together, from 16 to 16384, and safe margins from 0 to 16384").into());
+    }
+    let aspect = if options.aspect == Policy::Keep { Aspect::Keep } else { Aspect::Expand };
+    host.ui().set_viewport(Viewport { logical_size, aspect, safe_margins: Edges::new(margins), ..viewport });
+    call.chain()
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct FontOptions {
+    family: Option<String>,
+    weight: Option<f32>,
+    italic: Option<bool>,
+    fallback: bool,
+}
+
+fn font(host: &mut Host, call: &Call) -> Result {
+    let path = host.world.assets.files.resolve("", &text(&call[0], "the path")?)?;
+    let options: FontOptions =
+        if call[1].is_nullish() { FontOptions::default() } else { host.parse(&call[1], "the options")? };
+    let FontOptions { family, weight, italic: is_italic, fallback: is_fallback } = options;
+    let description = FontDescription { family: family.map(Into::into), weight, is_italic, is_fallback };
+    host.with_ui(|ui, files| ui.load_font(&path, &description, files)).map_err(to_error)?;
+    call.chain()
+}
+
+fn media(host: &mut Host, call: &Call) -> Result {
+    let theme = text(&call[0], "the theme")?;
+    host.ui().set_theme(&theme, call[1].is_truthy_or(true));
+    call.chain()
+}
