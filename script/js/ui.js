@@ -82,7 +82,7 @@ class Doc {
     this.#handle = 0;
   }
 
-  /** @type {UiDocument['on']} */
+  /** @param {string} id @param {string} event @param {UiHandler} handler @param {Scoped} [options] */
   on(id, event, handler, options) {
     if (![...this.#listeners].some((held) => held.id === id && held.event === event && held.handler === handler)) {
       this.#listen(id, event, callable(handler), internal.scope(options));
@@ -97,7 +97,7 @@ class Doc {
     );
   }
 
-  /** @type {UiDocument['onCommand']} */
+  /** @param {Function} handler @param {Scoped} [options] */
   onCommand(handler, options) {
     this.#listen(BODY, COMMAND, callable(handler), internal.scope(options));
     return this;
@@ -167,17 +167,17 @@ class Doc {
     return this;
   }
 
-  /** @type {UiDocument['html']} */
+  /** @param {string} id @param {string} markup */
   html(id, markup) {
     return this.#chain(internal.uiHtml(this.#handle, id, markup ?? ''));
   }
 
-  /** @type {UiDocument['cls']} */
+  /** @param {string} id @param {string} name */
   cls(id, name, isOn = true) {
     return this.#chain(internal.uiClass(this.#handle, id, name, isOn));
   }
 
-  /** @type {UiDocument['style']} */
+  /** @param {string} id @param {string} property @param {unknown} value */
   style(id, property, value) {
     return this.#chain(internal.uiStyle(this.#handle, id, property, value ?? ''));
   }
@@ -188,12 +188,12 @@ class Doc {
     return this.#chain(internal.uiAttr(this.#handle, id, name, value === false ? null : value));
   }
 
-  /** @type {UiDocument['setValue']} */
+  /** @param {string} id @param {unknown} value */
   setValue(id, value) {
     return this.#chain(internal.uiSetValue(this.#handle, id, value));
   }
 
-  /** @type {UiDocument['draw']} */
+  /** @param {string} id @param {UiShape[]} shapes */
   draw(id, shapes) {
     return this.#chain(internal.uiDraw(this.#handle, id, shapes));
   }

@@ -3,6 +3,7 @@
 mod input;
 mod pads;
 mod requests;
+mod text;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -34,6 +35,7 @@ struct Running {
     window: Arc<Window>,
     /// None where the system has no way to read them.
     pads: Option<Pads>,
+    text: text::TextLink,
     title: String,
     last_frame: Option<Instant>,
 }
@@ -74,7 +76,7 @@ impl Running {
         let mut engine = Engine::empty(settings, files, project, target)?;
         let print = &mut engine.host.launch.print;
         let pads = Pads::open().inspect_err(|cause| print(Stream::Err, &format!("gamepads are off: {cause}"))).ok();
-        let mut running = Self { engine, window, pads, title, last_frame: None };
+        let mut running = Self { engine, window, pads, text: Default::default(), title, last_frame: None };
         running.fit_window();
         running.engine.load_game()?;
         Ok(running)
@@ -107,6 +109,7 @@ impl Running {
             self.last_frame = None;
         }
         self.serve_requests();
+        self.serve_text();
         Ok(())
     }
 }
@@ -144,6 +147,7 @@ impl ApplicationHandler for App {
             }
             WindowEvent::CursorMoved { .. } if running.is_mouse_locked() => {}
             event => {
+                running.hear_text(&event);
                 let (scale_factor, to_screen) = (running.window.scale_factor(), running.engine.host.to_screen());
                 input::translate(&event, scale_factor, to_screen, |event| running.engine.feed(event));
             }

@@ -61,7 +61,7 @@ impl Running {
 
     /// A locked mouse is let go while the window has no focus.
     pub(super) fn apply_cursor(&mut self) {
-        let (is_locked, cursor) = (self.is_mouse_locked(), self.engine.host.window().cursor);
+        let (is_locked, cursor) = (self.is_mouse_locked(), self.engine.host.shown_cursor());
         // Each system has only one of the two kinds of grab. With neither, the motion is still reported.
         let grabs: &[_] =
             if is_locked { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };

@@ -38,7 +38,7 @@ const fn steady(name: &'static str) -> Fixture {
     Fixture { name, n_frames: 600, gate: Gate::Ratios(&[Statistic::P50]) }
 }
 
-pub const FIXTURES: [Fixture; 16] = [
+pub const FIXTURES: [Fixture; 17] = [
     Fixture { name: "arena", n_frames: 1200, gate: Gate::Budget },
     Fixture { name: "arena-x10", n_frames: 600, gate: Gate::Ratios(&[Statistic::P50, Statistic::P95]) },
     steady("transforms"),
@@ -51,6 +51,7 @@ pub const FIXTURES: [Fixture; 16] = [
     Fixture { name: "churn", n_frames: 3000, gate: Gate::Ratios(&[Statistic::P99, Statistic::Max]) },
     Fixture { name: "loading", n_frames: 360, gate: Gate::Hitch { limit_ms: 4.0 } },
     Fixture { name: "voices", n_frames: 1200, gate: Gate::Share(0.05) },
+    steady("ui"),
     steady("playouts-9"),
     steady("playouts-19"),
     steady("network-9"),

@@ -30,6 +30,9 @@ fn every_sample_that_needs_no_map_file_runs() {
             let game = images.fold(Game::new(sample), |game, name| game.image(name, 256, 256, |_, _| [255; 4]));
             let sounds = sample.split('\'').filter(|word| word.ends_with(".wav") || word.ends_with(".ogg"));
             let game = sounds.fold(game, |game, name| game.file(name, include_bytes!("../acceptance/sounds/sine.ogg")));
+            let documents =
+                page.split("```xml\n<!-- ").skip(1).filter_map(|rest| rest.split("```").next()?.split_once(" -->"));
+            let game = documents.fold(game, |game, (name, text)| game.file(name, text.as_bytes()));
             game.play(|game| game.frames(30));
             n_samples += 1;
         }
@@ -91,6 +94,7 @@ fn the_types_list_exactly_what_dollar_has() {
         ("SoundControl", "$.sound"),
         ("AudioControl", "$.audio"),
         ("Sfx", "$.sfx"),
+        ("GameUi", "$.ui"),
     ];
     let types: String = files_in("script/types", "ts").into_iter().map(|(_, text)| text).collect();
     let mut script = String::from(

@@ -44,7 +44,7 @@ pub(super) struct Link {
     pub is_delivering: bool,
     keys: Option<(ContextId, Claim)>,
     pointer: Option<ContextId>,
-    cursor: Option<Cursor>,
+    pub cursor: Option<Cursor>,
     mouse_px: Option<Vec2>,
     finger: Option<u64>,
     /// How many of this frame's happenings, and how many bytes of its text, have been seen.
@@ -65,7 +65,7 @@ fn keys_named(names: &[&str]) -> Keys {
 }
 
 impl Host {
-    fn link(&mut self) -> &mut Link {
+    pub(super) fn link(&mut self) -> &mut Link {
         &mut self.state::<Interface>().input
     }
 
@@ -97,8 +97,8 @@ impl Host {
             self.link().keys = claim.map(|claim| (input.open_context(CONTEXT, PRIORITY, claim), claim));
         }
         if std::mem::replace(&mut self.link().cursor, cursor) != cursor && !self.launch.is_headless {
-            let window = self.window();
-            window.requests.push(WindowRequest::Cursor(cursor.unwrap_or(window.cursor)));
+            let shown = self.shown_cursor();
+            self.window().requests.push(WindowRequest::Cursor(shown));
         }
     }
 
@@ -188,7 +188,7 @@ impl Host {
             .unwrap_or_default()
     }
 
-    fn modifiers(&self) -> Modifiers {
+    pub(super) fn modifiers(&self) -> Modifiers {
         let is_held = |names: &[&str]| self.world.core.input.held().intersects(keys_named(names));
         // Some keyboards type with Ctrl and Alt together.
         Modifiers { shift: is_held(&["shift"]), control: is_held(&["ctrl", "meta"]) && !is_held(&["alt"]) }

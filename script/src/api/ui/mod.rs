@@ -6,6 +6,7 @@ mod data;
 mod elements;
 mod input;
 mod notices;
+mod window;
 
 use rustc_hash::FxHashMap;
 use sente_assets::Assets;
@@ -113,12 +114,14 @@ impl Host {
         result
     }
 
-    fn fit_ui(&mut self) {
+    /// Where the game's screen lies on the target.
+    fn ui_area(&self) -> sente_gfx::Area {
         let (screen_px, stage) = (self.world.core.camera.size_px, &self.world.stage);
-        let target_px =
-            sente_gfx::screen_area(stage.settings.resolution, stage.target_px.unwrap_or(screen_px.as_uvec2()))
-                .size()
-                .as_vec2();
+        sente_gfx::screen_area(stage.settings.resolution, stage.target_px.unwrap_or(screen_px.as_uvec2()))
+    }
+
+    fn fit_ui(&mut self) {
+        let (screen_px, target_px) = (self.world.core.camera.size_px, self.ui_area().size().as_vec2());
         let ui = self.ui();
         ui.set_viewport(Viewport { target_px, pixel_ratio: target_px.y / screen_px.y, ..ui.viewport() });
     }
