@@ -75,6 +75,9 @@ const SCENE: &str = r#"
         $.debug.draw.ring(hero, 9);
     });
     $.input.context('overlay', { modal: false });
+    $.layers.repeat($('<rect>', { w: 400, parent: $.layers.create({ parallax: 0.5 }) }));
+    $.nav.grid({ x: -480, y: -2000, w: 960, h: 2100, cell: 16 }).setBlocked(5, 100);
+    for (let i = 0; i < 3; i++) $('<rect>', { x: -400, y: -1900 }).navigateTo(hero, { speed: 20, avoid: true });
     for (let i = 0; i < 20; i++) {
         const enemy = $('<enemy>', { x: 40 * i - 350, w: 12, h: 20 }).on('collide', (e) => e.self.damage(1).heal(1));
         enemy.occluders(true);

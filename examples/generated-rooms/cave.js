@@ -1,5 +1,6 @@
 // Turns a level that has passed into nodes: stamps the rooms into one map, and dresses it.
 
+import { ROOM } from './layout.js';
 import { RULES, SIZE, Tile } from './level.js';
 
 /** @import { Level } from './level.js' */
@@ -25,7 +26,8 @@ function editsOf({ grid, seed }, map, random) {
   for (const { x, y } of $('sprite[prefab=torch]')) {
     const { cx, cy } = $.grid.toCell(grid, x, y);
 
-    $.grid.rect($.grid.rect(masonry, cx - 2, cy - 1, 5, 3, 1), cx - 1, cy - 2, 3, 6, 1);
+    const toFloor = ROOM.rows - (cy % ROOM.rows);
+    $.grid.rect($.grid.rect(masonry, cx - 2, cy + 1, 5, toFloor - 1, 1), cx - 1, cy - 2, 3, 3, 1);
   }
   const depths = $.grid.clearance(grid, { solid: (id) => id !== Tile.ROCK });
   /** @type {{ x: number, y: number, id: number, layer: string }[]} */

@@ -38,7 +38,7 @@ const fn steady(name: &'static str) -> Fixture {
     Fixture { name, n_frames: 600, gate: Gate::Ratios(&[Statistic::P50]) }
 }
 
-pub const FIXTURES: [Fixture; 17] = [
+pub const FIXTURES: [Fixture; 18] = [
     Fixture { name: "arena", n_frames: 1200, gate: Gate::Budget },
     Fixture { name: "arena-x10", n_frames: 600, gate: Gate::Ratios(&[Statistic::P50, Statistic::P95]) },
     steady("transforms"),
@@ -47,6 +47,7 @@ pub const FIXTURES: [Fixture; 17] = [
     steady("batching"),
     steady("shadows"),
     steady("particles"),
+    steady("crowd"),
     steady("tilemap"),
     Fixture { name: "churn", n_frames: 3000, gate: Gate::Ratios(&[Statistic::P99, Statistic::Max]) },
     Fixture { name: "loading", n_frames: 360, gate: Gate::Hitch { limit_ms: 4.0 } },
