@@ -25,7 +25,11 @@ function nextCave(nDeeper) {
   $.scene.restart();
 }
 
-/** Lets the route that the generator found steer the hero, or takes the hero back. @param {Level} level @param {Wrapper} hero */
+/**
+ * Lets the route that the generator found steer the hero, or takes the hero back.
+ * @param {Level} level
+ * @param {Wrapper} hero
+ */
 function watcher(level, hero) {
   /** @type {Flow | undefined} */
   let playing;

@@ -1,4 +1,5 @@
-// `$.noise`. Native code keeps the generator of the options object that it saw last, so each object here stays unchanged.
+// `$.noise`. Native code keeps the generator of the options object that it saw last, so each object here stays
+// unchanged.
 
 import { extend, failure, internal } from './internal.js';
 

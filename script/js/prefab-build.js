@@ -7,7 +7,10 @@ import { ALL_LAYERS, BODY_TAGS, plain } from './prefab-data.js';
 /** @import { Source } from './anim-source.js' */
 
 const MAX_CHILDREN = 1000000;
-/** What only a method sets. Each runs after the node is made. @type {Record<string, (node: Wrapper, value: any) => unknown>} */
+/**
+ * What only a method sets. Each runs after the node is made.
+ * @type {Record<string, (node: Wrapper, value: any) => unknown>}
+ */
 const METHODS = {
   pivot: (node, value) => node.pivot(.../** @type {[number]} */ ([value].flat())),
   region: (node, [x, y, w, h]) => node.region(x, y, w, h),
@@ -119,7 +122,10 @@ export class Part {
 /** @param {Part} part @param {number} index */
 const keyOf = (part, index) => part.name ?? part.fields.id ?? String(index);
 
-/** Sorts the fields into attributes and methods, and drops those that would give a plain node a text or a collider. @param {Part} part */
+/**
+ * Sorts the fields into attributes and methods, and drops those that would give a plain node a text or a collider.
+ * @param {Part} part
+ */
 function compile({ tag, fields }) {
   const { x: _x, y: _y, id, nid: _nid, follows, tilemap, radius, r, hp, maxHp, body, ...rest } = fields;
   const hasText = tag === 'text' || Boolean(rest.text);
@@ -160,7 +166,10 @@ function compile({ tag, fields }) {
   };
 }
 
-/** The last suffix that each id was given, so that the thousandth copy does not try a thousand. @type {Map<string, number>} */
+/**
+ * The last suffix that each id was given, so that the thousandth copy does not try a thousand.
+ * @type {Map<string, number>}
+ */
 const suffixes = new Map();
 
 /** @param {string} id */

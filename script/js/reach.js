@@ -20,7 +20,9 @@ class Graph {
   /** @param {Grid<any>} grid @param {ReachOptions} [options] */
   constructor(grid, options) {
     warnOfUnknown(options, 'solid oneWay hazard like w h speed controls gravity margin', 'reach');
-    /** @type {{ platforms: Int32Array, links: Float64Array, cols: number, h: number, speed: number, braking: number }} */
+    /**
+     * @type {{ platforms: Int32Array, links: Float64Array, cols: number, h: number, speed: number, braking: number }}
+     */
     const found = internal.reach(grid, options);
     this.#grid = { x: grid.x, y: grid.y, cell: grid.cell };
     this.#found = found;
@@ -71,7 +73,11 @@ class Graph {
     return best;
   }
 
-  /** The link by which each platform is first found, and -1 for the start. @param {Target | Cell} target @param {number} end */
+  /**
+   * The link by which each platform is first found, and -1 for the start.
+   * @param {Target | Cell} target
+   * @param {number} end
+   */
   #search(target, end) {
     const start = this.platformAt(target);
     const found = new Map(start ? [[start.id, -1]] : []);

@@ -71,7 +71,8 @@ export function sourceOf(id, description) {
 export const mapPathOf = (room) => (typeof room.value.tilemap === 'string' ? room.at('tilemap').assetPath() : null);
 
 /**
- * An object of the class `exit` is an exit, one whose class is a prefab an instance, and any other with a name a marker.
+ * An object of the class `exit` is an exit, one whose class is a prefab an instance, and any other with a name a
+ * marker.
  * @param {string} id
  * @param {Source} room
  * @param {MapObject[]} objects

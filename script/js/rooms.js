@@ -9,7 +9,9 @@ import { GAME, OwningScope } from './scope.js';
 
 /** @import { Source } from './anim-source.js' */
 /** @import { Layout } from './room-format.js' */
-/** @typedef {{ id: string, scope: Scope, map: Wrapper, traveller: Wrapper, layout: Layout, contents: Contents }} Visit */
+/**
+ * @typedef {{ id: string, scope: Scope, map: Wrapper, traveller: Wrapper, layout: Layout, contents: Contents }} Visit
+ */
 
 const MAX_REACH_CHUNKS = 64;
 
@@ -24,7 +26,10 @@ let generation = 0;
 /** @param {Visit} of @returns {RoomChanges} */
 const changesOf = ({ contents, map }) => ({ ...contents.changes(), tiles: map.exists() ? map.changes() : [] });
 
-/** The room makes its instances itself. The map only has to learn which of its tile objects not to draw. @param {MapObject} object */
+/**
+ * The room makes its instances itself. The map only has to learn which of its tile objects not to draw.
+ * @param {MapObject} object
+ */
 const claim = (object) => (object.tile && instanceOf(object) ? $('<area>').remove() : null);
 
 /** @param {Source} room */
@@ -81,7 +86,13 @@ function take(name) {
   return !locked.is && visit === from && enter(exit.to, { marker: exit.marker ?? undefined, traveller }).ok;
 }
 
-/** Makes the room's nodes in the ambient scope. @param {string} id @param {Scope} scope @param {EnterOptions} options @param {RoomChanges | undefined} changes */
+/**
+ * Makes the room's nodes in the ambient scope.
+ * @param {string} id
+ * @param {Scope} scope
+ * @param {EnterOptions} options
+ * @param {RoomChanges | undefined} changes
+ */
 function stage(id, scope, { marker, traveller }, changes) {
   const room = rooms.get(id);
   if (!room) throw failure('E_UNKNOWN_NAME', `there is no room named ${internal.inspect(id)}`);

@@ -143,3 +143,14 @@ $.test.case(
     check(nRefused > 20 && nRefused < 400, `${nRefused} tries were refused`);
   },
 );
+
+$.test.case('a stamped map and an Aseprite sprite come back from their data', async () => {
+  await entered();
+  for (const node of [$('tilemap').first(), $('.gem').first()]) {
+    const [data, tiles] = [node.toData(), node.is('tilemap') && node.tilesList()];
+    node.remove();
+    const again = $.prefab.load(JSON.parse(JSON.stringify(data)));
+    equal([again.toData(), again.is('tilemap') && again.tilesList()], [data, tiles]);
+    if (again.is('.gem')) check(again.animate('spin').playing());
+  }
+});

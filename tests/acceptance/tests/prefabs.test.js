@@ -77,8 +77,9 @@ $.test.case('data has the documented fields, and no function, node or cycle', ()
   const loop = { name: 'loop' };
   loop.self = loop;
   const data = $('<rect>', { color: 'red', loop, act() {}, friend: $('<rect>'), seen: new Set([1]) }).toData();
-  const fields = `tag id nid class tags data x y w h angle scaleX scaleY alpha visible layer depth color hoverColor textColor
-    fillColor text fontSize value max radius intensity r team hp maxHp body gravity hitbox collisionMask sprite frame attrs children`;
+  const fields = `tag id nid class tags data x y w h angle scaleX scaleY alpha visible layer depth color hoverColor
+    textColor fillColor text fontSize value max radius intensity r team hp maxHp body gravity
+    hitbox collisionMask sprite frame attrs children`;
   equal(Object.keys(data), fields.split(/\s+/));
   equal([data.color, data.attrs], ['#ff0000ff', { loop: { name: 'loop' }, seen: [1] }]);
   equal([$('rect').toData().length, $(null).toData()], [2, null]);
