@@ -117,8 +117,8 @@ fn stats_count_what_is_in_view() {
     check(
         "$('<rect>'); $('<circle>', { x: 1e5 }); $('<rect>').hide(); $('<text>', { text: 'a b' });
          await frames(2);
-         const { breaks, gpuMs, ...counts } = $.gfx.stats();
-         equal([breaks.pass, gpuMs], [1, null]);
+         const { breaks, gpuMs, tileChunks, ...counts } = $.gfx.stats();
+         equal([breaks.pass, gpuMs, tileChunks], [1, null, 0]);
          equal(counts, { sprites: 3, particles: 0, triangles: 6, texts: 1, nodes: 2, drawCalls: 1 });
          equal($.gfx.culling(false).filter(true).filter(), true);
          await frames(1);
