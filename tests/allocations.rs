@@ -103,7 +103,8 @@ const SCENE: &str = r#"
 /// One test, so that nothing else runs in the process meanwhile.
 #[test]
 fn a_steady_frame_allocates_nothing() {
-    let fixtures = ["arena", "transforms", "queries", "batching", "shadows", "particles", "voices"];
+    let fixtures =
+        ["arena", "transforms", "queries", "batching", "shadows", "particles", "voices", "ui-still", "ui-list"];
     let games = fixtures.map(|name| (name, Game::in_folder("stress/fixtures").scene(name)));
     for (name, game) in games.into_iter().chain([("a small game", Game::new(SCENE))]) {
         game.workers(2).play(|game| {

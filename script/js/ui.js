@@ -229,7 +229,7 @@ extend($.ui, {
     warnOfUnknown(options, 'text scope', 'ui.bind');
     const doc = typeof target?.doc === 'string' ? $.ui.doc(target.doc) : target?.doc;
     if (!(doc instanceof Doc)) throw failure('E_UNSUPPORTED', 'ui.bind takes { doc, element }, and no selector yet');
-    const [read, format] = [callable(getter), options?.text ?? String];
+    const [read, format] = [callable(getter), typeof options?.text === 'function' ? options.text : String];
     /** @type {unknown} */
     let last = nothing;
     const write = () => {

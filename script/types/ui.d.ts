@@ -1,6 +1,6 @@
 // # UI
-// Documents in RML and RCSS. [UI](../ui.md) is the guide. An id that a document lacks is the warning `E_MISSING_TARGET`,
-// and reads as null. `#document` stands for the body.
+// Documents in RML and RCSS. [UI](../ui.md) is the guide. An id that a document lacks is the warning
+// `E_MISSING_TARGET`, and reads as null. `#document` stands for the body.
 
 interface Dollar {
   ui: GameUi;

@@ -48,7 +48,7 @@ fn row(index: u32) -> vec4f {
 
 fn through(first_row: u32, point: vec2f) -> vec3f {
     let whole = vec3f(point, 1.0);
-    return vec3f(dot(row(first_row).xyz, whole), dot(row(first_row + 1u).xyz, whole), dot(row(first_row + 2u).xyz, whole));
+    return whole * mat3x3f(row(first_row).xyz, row(first_row + 1u).xyz, row(first_row + 2u).xyz);
 }
 
 @vertex

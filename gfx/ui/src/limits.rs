@@ -18,5 +18,7 @@ pub const MAX_EFFECT_PX: f32 = 32.0;
 pub const MAX_LENGTH_PX: f32 = 1e6;
 /// Columns in a table, and the rows or columns that one cell spans.
 pub const MAX_SPAN: usize = 1000;
+/// Glyphs, boxes and pictures in view, and rows of the table that they name.
+pub const MAX_QUADS: usize = 1 << 19;
 /// Characters in a text field.
 pub const MAX_FIELD_CHARS: usize = 100_000;

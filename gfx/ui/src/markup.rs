@@ -253,7 +253,9 @@ impl<'a> Reader<'a> {
     /// Whether the next tag of this name is a closing one.
     fn is_closed_later(&self, name: &str) -> bool {
         let mut tags = self.rest.split('<').skip(1);
-        tags.find(|tag| tag.trim_start_matches('/').starts_with(name)).is_some_and(|tag| tag.starts_with('/'))
+        let is_named =
+            |tag: &&str| tag.trim_start_matches('/').split(|next: char| !next.is_alphanumeric()).next() == Some(name);
+        tags.find(is_named).is_some_and(|tag| tag.starts_with('/'))
     }
 
     fn close(&mut self) {

@@ -37,12 +37,14 @@ impl Place {
     /// A path in this file, from the game's root. One that starts with `/` or `@` stands alone.
     pub(crate) fn resolve(&self, path: &str) -> Name {
         let path = path.replace('\\', "/");
+        let is_rooted = path.starts_with('/');
         let folder = self.file.rsplit_once('/').filter(|_| !path.starts_with(['/', '@'])).map_or("", |split| split.0);
         let mut names = Vec::new();
         for name in folder.split('/').chain(path.split('/')) {
             match name {
                 "" | "." => {}
                 ".." if names.last().is_some_and(|last| *last != "..") => names.truncate(names.len() - 1),
+                ".." if is_rooted => {}
                 name => names.push(name),
             }
         }

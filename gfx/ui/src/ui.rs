@@ -7,9 +7,12 @@ use slotmap::SlotMap;
 
 use crate::css::properties::Property;
 use crate::data::model::Address;
+use crate::limits::MAX_QUADS;
 use crate::loading::Loader;
 use crate::shared::Shared;
-use crate::{Data, Details, Document, DrawList, FontDescription, Name, Notice, Place, Problem, Resources, Viewport};
+use crate::{
+    Data, Details, Document, DrawList, Fault, FontDescription, Name, Notice, Place, Problem, Resources, Viewport,
+};
 
 slotmap::new_key_type! {
     pub struct DocumentId;
@@ -199,6 +202,11 @@ impl Ui {
         list.clear();
         self.shown.iter().for_each(|shown| list.append(&self.documents[shown.id].painting.list));
         list.glyphs.apply(&mut self.shared.glyphs.borrow_mut().patches);
+        if list.is_full() || self.shared.glyphs.borrow().is_full {
+            let message =
+                format!("documents show over {MAX_QUADS} shapes or too many large glyphs, and some are left out");
+            self.shared.problems.report(&Place::default(), Fault::Limit, message);
+        }
     }
 
     fn repaint(&mut self, resources: &mut dyn Resources) -> bool {

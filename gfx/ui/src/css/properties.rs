@@ -49,7 +49,9 @@ pub struct Definition {
 }
 
 macro_rules! properties {
-    ($($variant:ident $name:literal $initial:literal $effect:ident $takes:ident $(($read:path))? [$($keyword:ident)*];)*) => {
+    ($(
+        $variant:ident $name:literal $initial:literal $effect:ident $takes:ident $(($read:path))? [$($keyword:ident)*];
+    )*) => {
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub enum Property {
             $($variant,)*

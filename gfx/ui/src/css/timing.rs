@@ -1,4 +1,5 @@
-//! `transition` and `animation`. Their parts come in any order; the first time is the duration and the second the delay.
+//! `transition` and `animation`. Their parts come in any order; the first time is the duration and the second the
+//! delay.
 
 use super::easing::Easing;
 use super::parts::{Part, between_commas};

@@ -128,7 +128,11 @@ impl Document {
             let is_ahead = sign * (to.center() - from.center())[axis] > 0.0
                 && gap[axis] > -0.5 * from.size()[axis].min(to.size()[axis]);
             let sideways = gap[1 - axis].max(0.0) * SIDEWAYS_COST + 1e-3 * (to.min - from.min)[1 - axis].abs();
-            is_ahead.then(|| (scroller(id) != scroller(focused), ((gap[axis].max(0.0) + sideways) * 1e3) as u64))
+            // Sideways it keeps to its row. Up and down it takes the next row, however that is aligned.
+            let leaves_row = axis == 0 && gap.y >= 0.0;
+            is_ahead.then(|| {
+                (scroller(id) != scroller(focused), leaves_row, ((gap[axis].max(0.0) + sideways) * 1e3) as u64)
+            })
         };
         self.focusables()
             .filter_map(|id| Some((cost(id)?, id)))

@@ -86,7 +86,8 @@ impl Layouter<'_> {
 
     /// A scroll bar's knob covers `seen` of its track, unless its style gives it a length.
     fn lay_out_slider(&mut self, id: ElementId, area: Rect, axis: usize, fraction: f32, seen: Option<f32>) {
-        // A part from `start` along the axis, whose content is `length` long. It fills the slider across, if it has no size.
+        // A part from `start` along the axis, whose content is `length` long. It fills the slider across, if it has no
+        // size.
         let slot = |measures: &Measures, start: f32, length: f32, area: Rect| {
             let (mut corner, mut size) = (area.min, area.size());
             size[1 - axis] = measures.size[1 - axis].map_or(size[1 - axis], |side| side + measures.outside()[1 - axis]);

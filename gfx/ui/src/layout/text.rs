@@ -11,6 +11,9 @@ use crate::css::values::Keyword;
 use crate::style::Style;
 use crate::text::{Kind, Text};
 
+/// In glyphs. A word that may be cut is not searched further for its end, or each of its lines would read all of it.
+const LONGEST_WORD: usize = 200;
+
 pub(super) fn collapses_spaces(style: &Style) -> bool {
     !matches!(style.keyword(Property::WhiteSpace), Some(Keyword::Pre | Keyword::PreWrap))
 }
@@ -21,16 +24,16 @@ enum Break {
     None,
     Newline(usize),
     Wrap(usize),
-    /// Not even the first word fits: the end of what does, and the end of the word.
+    /// Not even the first word fits: the end of what does, and where the word ends or may be cut.
     InWord(usize, usize),
 }
 
-fn find_break(text: &Text, start: usize, room: f32, breaks_anywhere: bool) -> Break {
+fn find_break(text: &Text, start: usize, room: f32, word_break: Option<Keyword>) -> Break {
     let (glyphs, limit) = (&text.glyphs, text.glyphs[start].pen + room);
     let can_break_before = |index: usize| match (glyphs[index - 1].kind, glyphs[index].kind) {
         (_, Kind::Space | Kind::Mark | Kind::Blank) => false,
         (Kind::Space | Kind::Blank, _) | (_, Kind::BreakableInk | Kind::Newline) => true,
-        _ => breaks_anywhere,
+        _ => word_break == Some(Keyword::BreakAll),
     };
     for index in start..text.n_glyphs() {
         match glyphs[index].kind {
@@ -38,8 +41,12 @@ fn find_break(text: &Text, start: usize, room: f32, breaks_anywhere: bool) -> Br
             Kind::Space | Kind::Blank | Kind::Mark => {}
             _ if glyphs[index + 1].pen <= limit => {}
             _ => {
-                let word_end =
-                    || (index + 1..text.n_glyphs()).find(|&end| can_break_before(end)).unwrap_or(text.n_glyphs());
+                let is_far = |end| word_break == Some(Keyword::BreakWord) && end > index + LONGEST_WORD;
+                let word_end = || {
+                    (index + 1..text.n_glyphs())
+                        .find(|&end| can_break_before(end) || is_far(end))
+                        .unwrap_or(text.n_glyphs())
+                };
                 return (start + 1..=index)
                     .rfind(|&end| can_break_before(end))
                     .map_or_else(|| Break::InWord(index, word_end()), Break::Wrap);
@@ -69,7 +76,7 @@ impl Layouter<'_> {
                 self.find_line_room(flow, 0.0, 0.0);
             }
             let room = if wraps { flow.line.room_left() } else { f32::MAX };
-            let (end, is_full) = match find_break(text, start, room, word_break == Some(Keyword::BreakAll)) {
+            let (end, is_full) = match find_break(text, start, room, word_break) {
                 Break::None => (n_glyphs, false),
                 Break::Newline(end) => (end, false),
                 Break::Wrap(end) => (end, true),

@@ -1,6 +1,7 @@
 //! What the renderer gets: quads, each of which one shader can draw, and a table for what does not fit in a quad.
 //!
-//! Row 0 of the table stands for none. A row that names another says how many rows back that is, so lists can be joined.
+//! Row 0 of the table stands for none. A row that names another says how many rows back that is, so lists can be
+//! joined.
 //!
 //! | Named by | Rows |
 //! |---|---|
@@ -12,6 +13,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::limits::MAX_QUADS;
 use crate::{Color, Rect};
 
 pub const GLYPH_PAGE_SIDE_PX: u32 = 2048;
@@ -124,6 +126,10 @@ impl DrawList {
         self.revision += 1;
     }
 
+    pub(crate) fn is_full(&self) -> bool {
+        self.quads.len().max(self.table.len()) >= MAX_QUADS
+    }
+
     /// Gives the index of the first.
     pub(crate) fn add_rows(&mut self, rows: impl IntoIterator<Item = [f32; 4]>) -> u32 {
         let first = self.table.len() as u32;
@@ -132,6 +138,9 @@ impl DrawList {
     }
 
     pub(crate) fn append(&mut self, other: &Self) {
+        if self.is_full() {
+            return;
+        }
         let shift = self.add_rows(other.table.iter().skip(1).copied()) - 1;
         let moved = |row: u32| if row == 0 { 0 } else { row + shift };
         let quads = other.quads.iter();

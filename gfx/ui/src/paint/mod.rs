@@ -134,7 +134,7 @@ impl Painter<'_> {
 
     #[inline]
     fn is_seen(&self, quad: &Quad) -> bool {
-        !quad.color.is_clear() && !quad.rect.is_empty() && quad.rect.overlaps(self.view)
+        !quad.color.is_clear() && !quad.rect.is_empty() && quad.rect.overlaps(self.view) && !self.list.is_full()
     }
 
     #[inline]

@@ -16,6 +16,9 @@ use crate::text::glyphs::{GlyphKey, N_PHASES};
 use crate::text::{Kind, Run, Text};
 use crate::{Color, Rect};
 
+/// Larger glyphs go on whole pixels, so that the page holds one picture of each.
+const LARGE_PX: u16 = 40;
+
 /// One pass over a text.
 #[derive(Clone, Copy)]
 struct Coat {
@@ -139,7 +142,8 @@ impl Painter<'_> {
 
     #[inline]
     fn glyph(&mut self, face: u16, id: u16, pen: Vec2, coat: Coat) {
-        let n_phases = (pen.x * f32::from(N_PHASES) + 0.5).floor() as i32;
+        let x = if coat.key.quarter_px > 4 * LARGE_PX { pen.x.round() } else { pen.x };
+        let n_phases = (x * f32::from(N_PHASES) + 0.5).floor() as i32;
         let (x, phase) = (n_phases.div_euclid(N_PHASES.into()), n_phases.rem_euclid(N_PHASES.into()) as u8);
         let bitmap = self.glyphs.get(GlyphKey { face, id, phase, ..coat.key }, self.fonts);
         let rect = Rect::new(Vec2::new(x as f32, pen.y) + bitmap.corner, bitmap.source.size());

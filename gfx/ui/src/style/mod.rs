@@ -34,7 +34,8 @@ thread_local! {
             let values = declarations::values(definition.name, definition.initial, &Place::default());
             values.expect("initial values are valid").remove(0).1
         };
-        Rc::new(Style { font: Font::default(), values: std::array::from_fn(initial), variables: None, inherits_by_keyword: false })
+        let values = std::array::from_fn(initial);
+        Rc::new(Style { font: Font::default(), values, variables: None, inherits_by_keyword: false })
     };
 }
 

@@ -16,7 +16,8 @@ const SPACES_PER_TAB: f32 = 4.0;
 pub(crate) const ZERO_WIDTH_SPACE: char = '\u{200b}';
 
 fn is_simple(character: char) -> bool {
-    matches!(character as u32, 0..0x300 | 0x370..0x483 | 0x48a..0x530 | 0x200b | 0x2010..0x2028 | 0x20a0..0x20d0 | 0x2100..0x2600)
+    let is_alphabet = matches!(character as u32, 0..0x300 | 0x370..0x483 | 0x48a..0x530);
+    is_alphabet || matches!(character as u32, 0x200b | 0x2010..0x2028 | 0x20a0..0x20d0 | 0x2100..0x2600)
 }
 
 fn script_of(text: &str) -> Script {

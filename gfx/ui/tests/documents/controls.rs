@@ -34,7 +34,8 @@ fn a_press_that_ends_elsewhere_is_no_click() {
 
 #[test]
 fn arrows_move_the_focus_by_place_and_tab_by_order() {
-    let body = "<p><button id='a'/><button id='b' style='nav-down: #c'/></p><p><button id='c'/><button disabled/><button id='e'/></p><button style='display: none'/>";
+    let body = "<p><button id='a'/><button id='b' style='nav-down: #c'/></p><p><button id='c'/><button \
+        disabled/><button id='e'/></p><button style='display: none'/>";
     let mut page = Page::new("button { display: inline-block; width: 50px; height: 20px; }", body);
     let keys = [Key::Down, Key::Right, Key::Up, Key::Down, Key::Right, Key::Tab, Key::Down, Key::Up];
     let visited = keys.map(|key| {
@@ -78,7 +79,8 @@ fn a_form_gathers_its_controls() {
     let body = "<form id='f'><label id='l'><input type='checkbox' name='c' value='yes'/>tick</label>
         <input type='radio' name='r' value='1' checked/><input id='r2' type='radio' name='r' value='2'/>
         <input id='range' type='range' name='v' min='0' max='1' step='0.1'/>
-        <select id='s' name='s'><option value='x'>X</option><option disabled>Y</option><option id='z'>Z</option></select>
+        <select id='s' name='s'><option value='x'>X</option><option disabled>Y</option><option \
+        id='z'>Z</option></select>
         <input id='go' type='submit' value='Go'/></form>";
     let mut page = Page::new("", body);
     page.document().listen("f", "submit", true);
@@ -92,7 +94,8 @@ fn a_form_gathers_its_controls() {
 
 #[test]
 fn sliders_selects_and_tabs_follow_the_pointer() {
-    let body = "<input id='range' type='range' style='width: 116px'/><p><select id='s'><option>X</option><option id='y'>Y</option></select></p>
+    let body = "<input id='range' type='range' style='width: 116px'/><p><select id='s'><option>X</option><option \
+        id='y'>Y</option></select></p>
         <tabset id='tabs'><tab>A</tab><panel>first</panel><tab id='second'>B</tab><panel>second</panel></tabset>";
     let mut page = Page::new("", body);
     ["range", "s", "y", "second"].into_iter().for_each(|id| page.click(id));

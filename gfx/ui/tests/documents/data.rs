@@ -44,7 +44,8 @@ fn bound_text_stays_text() {
 
 #[test]
 fn attributes_classes_and_styles_follow_the_model() {
-    let body = "<div data-model='m'><p data-if='hp > 0' id='bar' data-class-low='hp < 30' data-style-width=\"hp + '%'\" data-attr-title='hp'/></div>";
+    let body = "<div data-model='m'><p data-if='hp > \
+        0' id='bar' data-class-low='hp < 30' data-style-width=\"hp + '%'\" data-attr-title='hp'/></div>";
     let mut page =
         Page::with_data("p { height: 5px; background: lime; } .low { background: red; }", body, &[("hp", 50.0.into())]);
     assert_eq!((page.rect("bar")[2], page.fills()), (200, vec![LIME]));
@@ -57,7 +58,8 @@ fn attributes_classes_and_styles_follow_the_model() {
 
 #[test]
 fn loops_grow_shrink_and_nest_and_leave_nothing_behind() {
-    let body = "<div id='all' data-model='m'>[<p data-for='row, y : rows'><i data-for='row'>{{y}}.{{it_index}}={{it}};</i></p>]</div>";
+    let body = "<div id='all' data-model='m'>[<p data-for='row, y : rows'><i \
+        data-for='row'>{{y}}.{{it_index}}={{it}};</i></p>]</div>";
     let mut page = Page::with_data("", body, &[("rows", list([]))]);
     let n_elements = page.document().n_elements();
     page.set("rows", list([list(["a".into(), "b".into()]), list(["c".into()])]));
@@ -70,8 +72,10 @@ fn loops_grow_shrink_and_nest_and_leave_nothing_behind() {
 
 #[test]
 fn events_and_controls_write_back() {
-    let body = "<div data-model='m'><p data-for='it : items' data-attr-id='it.name' data-event-click='it.count = it.count + 1; sell(it_index, it.name)'>{{it.count}}</p>
-        <input id='field' data-value='n'/><input id='box' type='checkbox' data-checked='on'/><p id='shown'>{{ n * 2 }} {{ on }}</p></div>";
+    let body = "<div data-model='m'><p data-for='it : items' data-attr-id='it.name' data-event-click='it.count = \
+        it.count + 1; sell(it_index, it.name)'>{{it.count}}</p>
+        <input id='field' data-value='n'/><input id='box' type='checkbox' data-checked='on'/><p id='shown'>{{ n * 2 \
+        }} {{ on }}</p></div>";
     let mut page = Page::with_data(
         "",
         body,

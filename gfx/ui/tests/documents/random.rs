@@ -87,8 +87,15 @@ impl Dice {
 fn sheet() -> String {
     let rules: String = LOOKS.iter().enumerate().map(|(index, look)| format!(".c{index} {{ {look} }}\n")).collect();
     format!(
-        "* {{ background: #0808; }} scrollbarvertical {{ width: 5px; }} .c31 > span, .c32 + *, .c33 :nth-child(2) {{ padding: 2px; }} {rules}"
+        "* {{ background: #0808; }} scrollbarvertical {{ width: 5px; }} .c31 > \
+            span, .c32 + *, .c33 :nth-child(2) {{ padding: 2px; }} {rules}"
     )
+}
+
+/// Each quad with the rows that it names, and not their indexes.
+fn with_rows(list: &DrawList) -> Vec<(Quad, [[f32; 4]; 3])> {
+    let rows = |quad: &Quad| [quad.space, quad.clip, quad.data].map(|row| list.table[row as usize]);
+    list.quads.iter().map(|quad| (Quad { space: 0, clip: 0, data: 0, ..*quad }, rows(quad))).collect()
 }
 
 #[test]
@@ -128,13 +135,10 @@ fn a_changed_document_draws_as_a_new_one_would() {
             page.ui.close(fresh);
             page.ui.show(changed, Showing::default(), &mut page.files);
             page.update();
-            let is_same = page.list.quads == fresh_list.quads && page.list.table == fresh_list.table;
-            if !is_same {
-                let quads = page.list.quads.iter().zip(&fresh_list.quads).find(|(old, new)| old != new);
-                failures.push(format!(
-                    "seed {seed}: {changes:?} in {body}: {:?}",
-                    quads.map(|(old, new)| (old.rect, new.rect))
-                ));
+            let [old, new] = [&page.list, &fresh_list].map(with_rows);
+            if old != new {
+                let quads = old.iter().zip(&new).find(|(old, new)| old != new);
+                failures.push(format!("seed {seed}: {changes:?} in {body}: {quads:?}"));
                 break;
             }
         }
@@ -145,9 +149,12 @@ fn a_changed_document_draws_as_a_new_one_would() {
 
 #[test]
 fn damaged_text_and_wild_input_cause_no_panic() {
-    let more = "@media (min-width: 1px) { @keyframes k { to { transform: scale(0) skew(90deg); top: 1e30px; } } } p { animation: 1s k; font-effect: glow(1px red);
-        decorator: repeating-radial-gradient(0 0, red, blue 0), text('x'), ninepatch(wide.png, wide.png, 1); transition: all 1s; --v: var(--w, 1px); left: var(--v); }";
-    let bound = "<div data-model='m'><p data-for='x : xs' data-event-click='x = xs; f(ev.x)'>{{ x[0] ? -x : 'a' | format(99) }}</p><tabset><tab>a</tab><panel/></tabset></div>";
+    let more = "@media (min-width: 1px) { @keyframes k { to { transform: scale(0) skew(90deg); top: 1e30px; } } } \
+        p { animation: 1s k; font-effect: glow(1px red);
+        decorator: repeating-radial-gradient(0 0, red, blue 0), text('x'), ninepatch(wide.png, wide.png, 1); \
+        transition: all 1s; --v: var(--w, 1px); left: var(--v); }";
+    let bound = "<div data-model='m'><p data-for='x : xs' data-event-click='x = xs; \
+        f(ev.x)'>{{ x[0] ? -x : 'a' | format(99) }}</p><tabset><tab>a</tab><panel/></tabset></div>";
     let keys = [
         Key::Tab,
         Key::Down,

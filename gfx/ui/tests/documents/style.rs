@@ -25,7 +25,8 @@ fn selectors_match_as_in_css() {
 
 #[test]
 fn the_most_specific_rule_wins_and_then_the_last() {
-    let style = "p { height: 1px; } #a { background: red; } p.x.x { background: lime; } .x { background: red; } .y { background: red; } .z { background: blue; }";
+    let style = "p { height: 1px; } #a { background: red; } p.x.x { background: lime; } .x { background: red; } \
+        .y { background: red; } .z { background: blue; }";
     let page =
         Page::new(style, "<p id='a' class='x'/><p class='x'/><p class='z y'/><p id='a' style='background: lime'/>");
     assert_eq!(page.fills(), [RED, LIME, BLUE, LIME]);
@@ -48,7 +49,8 @@ fn colours_and_opacity_are_those_of_rcss() {
 
 #[test]
 fn variables_inherit_and_media_queries_follow_the_viewport() {
-    let style = "body { --tone: red; --tall: 2em; } @media (theme: dark) and (min-width: 700px) { body { --tone: var(--other, blue); } }
+    let style = "body { --tone: red; --tall: 2em; } \
+        @media (theme: dark) and (min-width: 700px) { body { --tone: var(--other, blue); } }
         p { background: var(--tone); height: var(--tall); }";
     let mut page = Page::new(style, "<div id='d'><p id='p'/></div>");
     assert_eq!((page.fills(), page.rect("p")[3]), (vec![RED], 20));
@@ -64,7 +66,8 @@ fn variables_inherit_and_media_queries_follow_the_viewport() {
 
 #[test]
 fn what_is_wrong_is_told_once_with_its_line_and_the_rest_works() {
-    let style = "\np { filter: blur(1px); height: 5px; }\ni { filter: none; width: wide; }\np::before { top: 0; }\np { --a: var(--a); width: var(--a); background: red; }";
+    let style = "\np { filter: blur(1px); height: 5px; }\ni { filter: none; width: wide; }\np::before { top: 0; \
+        }\np { --a: var(--a); width: var(--a); background: red; }";
     let mut page = Page::new(style, "<p><b></p>\n</u><img src='gone.png'/>");
     let wanted = [
         "6: <b> is never closed",
@@ -106,9 +109,11 @@ fn the_manual_lists_every_property() {
 
 #[test]
 fn the_built_in_theme_has_no_faults() {
-    let controls = "<button>a</button><input/><input type='radio' checked/><input type='checkbox' checked/><select><option>a</option></select>";
+    let controls = "<button>a</button><input/><input type='radio' checked/><input type='checkbox' \
+        checked/><select><option>a</option></select>";
     let text = format!(
-        "<rml><head><link type='text/rcss' href='@sente/theme.rcss'/></head><body><div class='panel'>{controls}</div></body></rml>"
+        "<rml><head><link type='text/rcss' href='@sente/theme.rcss'/></head><body><div \
+            class='panel'>{controls}</div></body></rml>"
     );
     let mut page = Page::of_files(&[("ui/page.rml", &text)], &[]);
     assert_eq!((page.problems(), page.quads(Paint::Border).len()), (vec![], 6));
@@ -116,8 +121,11 @@ fn the_built_in_theme_has_no_faults() {
 
 #[test]
 fn templates_and_sheets_load_from_the_file_that_names_them() {
-    let page = "\u{feff}<?xml version='1.0'?>\r\n<rml><head><style>p { background: blue; }</style><link type=text/template href='../Общие окна/window.rml'></head>\r\n<BODY template='window'><p id=own>a &amp; b & c < d</p></BODY></rml>";
-    let window = "<template name='window' content='inside'><head><link type='text/rcss' href='look.rcss'/></head><body class='w'><p/><div id='inside'/></body></template>";
+    let page = "\u{feff}<?xml version='1.0'?>\r\n<rml><head><style>p { background: blue; \
+        }</style><link type=text/template href='../Общие окна/window.rml'></head>\r\n<BODY template='window'><p \
+        id=own>a &amp; b & c < d</p></BODY></rml>";
+    let window = "<template name='window' content='inside'><head><link type='text/rcss' \
+        href='look.rcss'/></head><body class='w'><p/><div id='inside'/></body></template>";
     let files = [
         ("ui/page.rml", page),
         ("Общие окна/window.rml", window),
@@ -130,14 +138,17 @@ fn templates_and_sheets_load_from_the_file_that_names_them() {
 
 #[test]
 fn boxes_paint_in_stacking_order() {
-    let style = "div { height: 10px; } #top { position: relative; z-index: 2; background: red; } #over { position: relative; background: lime; } #plain { background: blue; } #under { z-index: -1; background: white; }";
+    let style = "div { height: 10px; } #top { position: relative; z-index: 2; background: red; } \
+        #over { position: relative; background: lime; } #plain { background: blue; } #under { z-index: -1; \
+        background: white; }";
     let page = Page::new(style, "<div><div id='top'/></div><div id='over'/><div id='plain'/><div id='under'/>");
     assert_eq!(page.fills(), [Color::WHITE, BLUE, LIME, RED]);
 }
 
 #[test]
 fn sprites_are_cut_from_their_sheet_and_mirrored() {
-    let style = "@spritesheet s { src: wide.png; end: 0 0 10px 20px; middle: 10px 0 1px 20px; } p { height: 40px; decorator: tiled-horizontal(end, middle, auto); }";
+    let style = "@spritesheet s { src: wide.png; end: 0 0 10px 20px; middle: 10px 0 1px 20px; } p { height: 40px; \
+        decorator: tiled-horizontal(end, middle, auto); }";
     let pieces: Vec<_> = Page::new(style, "<p/>")
         .quads(Paint::Image)
         .iter()
@@ -168,7 +179,8 @@ fn a_transition_runs_from_where_it_is_and_then_costs_nothing() {
 
 #[test]
 fn an_animation_follows_its_key_frames_and_ends() {
-    let style = "@keyframes k { 50% { width: 300px; } to { width: 0; } } p { width: 100px; height: 1px; animation: 2s 2 alternate k; }";
+    let style = "@keyframes k { 50% { width: 300px; } to { width: 0; } } p { width: 100px; height: 1px; \
+        animation: 2s 2 alternate k; }";
     let mut page = Page::new(style, "<p id='p'/>");
     let widths = [0; 9].map(|_| {
         page.pass(0.5);
@@ -180,7 +192,8 @@ fn an_animation_follows_its_key_frames_and_ends() {
 #[test]
 fn the_pointer_follows_a_transform() {
     let mut page = Page::new(
-        "p { width: 100px; height: 20px; margin: 100px; background: blue; transform: rotate(90deg); } p:hover { background: red; }",
+        "p { width: 100px; height: 20px; margin: 100px; background: blue; transform: rotate(90deg); } \
+            p:hover { background: red; }",
         "<p/>",
     );
     page.point(105, 110);

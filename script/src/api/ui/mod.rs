@@ -6,6 +6,7 @@ mod data;
 mod elements;
 mod input;
 mod notices;
+mod settings;
 mod window;
 
 use rustc_hash::FxHashMap;
@@ -14,11 +15,10 @@ use sente_kernel::diagnostics::Severity;
 use sente_kernel::nodes::ImageId;
 use sente_kernel::{Code, Error, Vec2, error};
 use sente_profiling::zone;
-use sente_ui::{Aspect, DocumentId, Edges, Fault, FontDescription, Picture, Problem, Resources, Showing, Ui, Viewport};
-use serde::Deserialize;
+use sente_ui::{DocumentId, Fault, FontDescription, Picture, Problem, Resources, Showing, Ui, Viewport};
 
 use crate::bridge::{Call, Result, Value};
-use crate::host::{Api, Host, Moment, number, text};
+use crate::host::{Api, Host, Moment, text};
 
 /// Every font in it is loaded before the first document.
 const FONT_FOLDER: &str = "assets/fonts";
@@ -145,7 +145,7 @@ impl Host {
 }
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
-    api.functions("ui", &[("scale", scale), ("viewport", viewport), ("font", font), ("media", media)])?;
+    settings::install(api)?;
     api.functions("ui", &[("hasPointer", |host, _| Ok(host.ui_has_pointer().into()))])?;
     api.internal(&[
         ("uiPath", |host, call| Value::string(&host.world.assets.files.resolve("", &text(&call[0], "the path")?)?)),
@@ -228,89 +228,4 @@ fn show(host: &mut Host, call: &Call) -> Result {
     host.with_ui(|ui, files| ui.show(id, showing, files));
     host.follow_ui();
     Ok(Value::UNDEFINED)
-}
-
-fn scale(host: &mut Host, call: &Call) -> Result {
-    let viewport = host.ui().viewport();
-    if call[0].is_undefined() {
-        return Ok(viewport.scale.into());
-    }
-    let scale = number(&call[0], "the scale")?.clamp(0.25, 4.0) as f32;
-    host.ui().set_viewport(Viewport { scale, ..viewport });
-    call.chain()
-}
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Margins {
-    All(f32),
-    Each([f32; 4]),
-}
-
-#[derive(Default, Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-enum Policy {
-    #[default]
-    Expand,
-    Keep,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct ViewportOptions {
-    w: Option<f32>,
-    h: Option<f32>,
-    aspect: Policy,
-    safe: Option<Margins>,
-}
-
-fn viewport(host: &mut Host, call: &Call) -> Result {
-    host.fit_ui();
-    let viewport = host.ui().viewport();
-    if call[0].is_undefined() {
-        return elements::on_screen(viewport.area(), &viewport);
-    }
-    let options: ViewportOptions =
-        if call[0].is_nullish() { ViewportOptions::default() } else { host.parse(&call[0], "the viewport")? };
-    let logical_size = options.w.zip(options.h).map(Vec2::from);
-    let margins = match options.safe {
-        Some(Margins::All(margin)) => [margin; 4],
-        Some(Margins::Each(margins)) => margins,
-        None => [0.0; 4],
-    };
-    let is_sized = |size: Vec2| size.min_element() >= 16.0 && size.max_element() <= 16_384.0;
-    if options.w.is_some() != options.h.is_some()
-        || !logical_size.is_none_or(is_sized)
-        || !margins.iter().all(|margin| (0.0..=16_384.0).contains(margin))
-    {
-        return Err(error!(BadNumber, "w and h go together, from 16 to 16384, and safe margins from 0 to 16384").into());
-    }
-    let aspect = if options.aspect == Policy::Keep { Aspect::Keep } else { Aspect::Expand };
-    host.ui().set_viewport(Viewport { logical_size, aspect, safe_margins: Edges::new(margins), ..viewport });
-    call.chain()
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct FontOptions {
-    family: Option<String>,
-    weight: Option<f32>,
-    italic: Option<bool>,
-    fallback: bool,
-}
-
-fn font(host: &mut Host, call: &Call) -> Result {
-    let path = host.world.assets.files.resolve("", &text(&call[0], "the path")?)?;
-    let options: FontOptions =
-        if call[1].is_nullish() { FontOptions::default() } else { host.parse(&call[1], "the options")? };
-    let FontOptions { family, weight, italic: is_italic, fallback: is_fallback } = options;
-    let description = FontDescription { family: family.map(Into::into), weight, is_italic, is_fallback };
-    host.with_ui(|ui, files| ui.load_font(&path, &description, files)).map_err(to_error)?;
-    call.chain()
-}
-
-fn media(host: &mut Host, call: &Call) -> Result {
-    let theme = text(&call[0], "the theme")?;
-    host.ui().set_theme(&theme, call[1].is_truthy_or(true));
-    call.chain()
 }
