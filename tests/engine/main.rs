@@ -6,6 +6,7 @@ mod cli;
 mod combat;
 mod demo;
 mod determinism;
+mod documents;
 mod errors;
 mod events;
 mod harness;
