@@ -121,6 +121,9 @@ impl Engine {
         let launch = Launch { is_headless, is_agent, is_realtime, hot_reloads, seed, start_scene, title, data, print };
         let host = Host::new(world, jobs, launch)?;
         let mut renderer = Renderer::new(settings.backend, target)?;
+        if is_realtime {
+            renderer.expect_streaming();
+        }
         renderer.is_lazy = settings.backend == Backend::Auto && !settings.is_measured;
         Ok(Self {
             host,

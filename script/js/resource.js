@@ -139,7 +139,8 @@ class Request {
     this.#held = [...new Set([list].flat().map(find))];
     this.flow = Sequence.root(options);
     for (const resource of this.#held) resource.nReferences++;
-    this.#fetched = this.#held.filter((one) => one.kind !== 'data' && !one.isLoaded);
+    // Opening a map uses it up.
+    this.#fetched = this.#held.filter(({ kind, isLoaded }) => kind === 'map' || (kind !== 'data' && !isLoaded));
     this.#id = internal.startLoad(this.#fetched.map((one) => one.wish));
     pending.set(this.#id, this);
     this.flow.atEnd(() => {

@@ -19,6 +19,7 @@ pub struct Game {
     folder: Option<&'static Path>,
     scene: Option<&'static str>,
     is_quiet: bool,
+    is_realtime: bool,
     backend: Backend,
     n_workers: usize,
     size_px: Option<[u32; 2]>,
@@ -38,9 +39,18 @@ pub fn check(script: &str) {
 impl Game {
     pub fn new(script: &str) -> Self {
         let dir = TempDir::new().unwrap();
-        Self { dir, folder: None, scene: None, is_quiet: false, backend: Backend::None, n_workers: 1, size_px: None }
-            .file("asserts.js", include_str!("asserts.js"))
-            .file("main.js", format!("{script}\n;globalThis.hasEnded = true;{IMPORT_ASSERTS}"))
+        Self {
+            dir,
+            folder: None,
+            scene: None,
+            is_quiet: false,
+            is_realtime: false,
+            backend: Backend::None,
+            n_workers: 1,
+            size_px: None,
+        }
+        .file("asserts.js", include_str!("asserts.js"))
+        .file("main.js", format!("{script}\n;globalThis.hasEnded = true;{IMPORT_ASSERTS}"))
     }
 
     /// One of the repository's games, from the repository's root.
@@ -76,6 +86,11 @@ impl Game {
         Self { is_quiet: true, ..self }
     }
 
+    /// Frames do not wait for what loads in the background.
+    pub fn realtime(self) -> Self {
+        Self { is_realtime: true, ..self }
+    }
+
     pub fn workers(self, n_workers: usize) -> Self {
         Self { n_workers, ..self }
     }
@@ -93,6 +108,7 @@ impl Game {
                 data_dir: Some(self.dir.path().join("data")),
                 start_scene: self.scene.map(String::from),
                 backend: self.backend,
+                is_realtime: self.is_realtime,
                 n_workers: self.n_workers,
                 size_px: self.size_px.map_or([None; 2], |size| size.map(Some)),
                 print: Box::new(move |stream, line| match stream {

@@ -198,8 +198,7 @@ fn in_real_time_a_large_image_arrives_over_frames_with_true_progress() {
     let script = "globalThis.seen = []; globalThis.request = $.resource.request(['big.png']);
         $.update(() => seen.push(request.progress()));
         request.on('ready', () => $('<sprite>').sprite('big.png').at(0, 0)); $.camera.at(1045, 485);";
-    Game::new(script).with_gpu(320, 240).file("big.png", bytes).play(|game| {
-        game.engine.host.launch.is_realtime = true;
+    Game::new(script).with_gpu(320, 240).realtime().file("big.png", bytes).play(|game| {
         frames_until(game, "request.state() === 'ready'");
         let done = game.eval("[...new Set(seen.map((one) => one.bytes_done))].filter(Boolean)");
         let done: Vec<usize> = serde_json::from_value(done).unwrap();

@@ -15,6 +15,7 @@ use smallvec::SmallVec;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::device::Gpu;
+use super::staging::Staging;
 
 /// `quads.wgsl` has the same three values.
 pub(crate) const PAGE_SIDE_PX: u32 = 2048;
@@ -43,6 +44,7 @@ struct Packed {
 pub(super) struct Atlas {
     pub pages: wgpu::Texture,
     pub directory: wgpu::Texture,
+    pub staging: Option<Staging>,
     /// From the second page on.
     allocators: Vec<AtlasAllocator>,
     images: Vec<Packed>,
@@ -53,7 +55,15 @@ pub(super) struct Atlas {
 impl Atlas {
     pub fn new(gpu: &Gpu) -> Self {
         let (pages, directory) = (pages(gpu, 2), directory(gpu, &[[0; 4]]));
-        Self { pages, directory, allocators: Vec::new(), images: Vec::new(), revision: None, texels: Vec::new() }
+        Self {
+            pages,
+            directory,
+            staging: None,
+            allocators: Vec::new(),
+            images: Vec::new(),
+            revision: None,
+            texels: Vec::new(),
+        }
     }
 
     pub fn is_current(&self, images: &Images) -> bool {
@@ -99,11 +109,12 @@ impl Atlas {
                 self.upload(gpu, id, images.get(id), start..end);
             }
         }
+        self.staging.iter_mut().for_each(|staging| staging.submit(gpu));
         result
     }
 
     fn upload(&mut self, gpu: &Gpu, id: ImageId, image: &Image, rows: Range<u32>) {
-        let mut texels = std::mem::take(&mut self.texels);
+        let (mut texels, mut staging) = (std::mem::take(&mut self.texels), self.staging.take());
         for (page, corner_in_page, corner, size) in self.parts(id) {
             let end = rows.end.min(corner.y + size.y);
             for top in (rows.start.max(corner.y)..end).step_by((STRIP_TEXELS / size.x) as usize) {
@@ -113,10 +124,13 @@ impl Atlas {
                 for row in sources.take(strip.y as usize) {
                     texels.extend(row[corner.x as usize..][..size.x as usize].iter().map(premultiplied));
                 }
-                self.write(gpu, page, corner_in_page + UVec2::new(0, top - corner.y), strip, &texels);
+                let to = corner_in_page + UVec2::new(0, top - corner.y);
+                if !staging.as_mut().is_some_and(|staging| staging.write(gpu, self.place(page, to), strip, &texels)) {
+                    self.write(gpu, page, to, strip, &texels);
+                }
             }
         }
-        self.texels = texels;
+        (self.texels, self.staging) = (texels, staging);
     }
 
     /// Of each part of an image: its page, its corner in that page, its corner in the image, and its size.
@@ -126,12 +140,14 @@ impl Atlas {
         parts.map(|(part, (corner, size))| (part.page, part.corner, corner, size))
     }
 
+    fn place(&self, page: u32, corner: UVec2) -> wgpu::TexelCopyTextureInfo<'_> {
+        let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: page };
+        wgpu::TexelCopyTextureInfo { origin, ..self.pages.as_image_copy() }
+    }
+
     pub fn write(&self, gpu: &Gpu, page: u32, corner: UVec2, size: UVec2, texels: &[[u8; 4]]) {
         gpu.queue.write_texture(
-            wgpu::TexelCopyTextureInfo {
-                origin: wgpu::Origin3d { x: corner.x, y: corner.y, z: page },
-                ..self.pages.as_image_copy()
-            },
+            self.place(page, corner),
             texels.as_flattened(),
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(size.x * 4), ..Default::default() },
             wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },

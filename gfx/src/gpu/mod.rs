@@ -14,6 +14,7 @@ mod painter;
 mod passes;
 mod pipelines;
 mod plan;
+mod staging;
 mod stopwatch;
 mod target;
 
@@ -146,6 +147,11 @@ impl Renderer {
     /// For [`Stage::target_px`].
     pub fn size_px(&self) -> UVec2 {
         self.size_px
+    }
+
+    /// Sets memory aside now, so that pictures which load in the background cause no hitch later.
+    pub fn expect_streaming(&mut self) {
+        self.painter.expect_streaming();
     }
 
     /// Forgets what was uploaded, to draw another game.

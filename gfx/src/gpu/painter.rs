@@ -65,8 +65,14 @@ impl Painter {
         }
     }
 
+    pub fn expect_streaming(&mut self) {
+        self.atlas.staging = Some(super::staging::Staging::new(&self.gpu));
+    }
+
     pub fn forget_game(&mut self) {
+        let staging = self.atlas.staging.take();
         (self.atlas, self.kept, self.document_pass) = (Atlas::new(&self.gpu), None, None);
+        self.atlas.staging = staging;
         self.bindings.unbind();
         self.pipelines.forget_shaders();
     }

@@ -1,4 +1,4 @@
-//! Maps that were imported on another thread, for as long as the game holds them as resources.
+//! Maps that were imported on another thread, until the game takes them.
 
 use sente_kernel::Result;
 use sente_kernel::nodes::ImageId;
@@ -54,17 +54,18 @@ impl Assets {
     }
 
     /// The map, if it was imported in the background and its files are unchanged. It counts as having been read now.
+    /// No copy stays, since making one of a large map would cost a frame.
     pub fn take_map(&mut self, path: &str, level: Option<&str>) -> Option<ImportedMap> {
-        let waiting = self.waiting_maps.get(&key(&self.files.resolve("", path).ok()?, level))?;
+        let waiting = self.waiting_maps.remove(&key(&self.files.resolve("", path).ok()?, level))?;
         if waiting.readings.iter().any(|reading| self.files.stamp(&reading.path) != reading.stamp) {
             return None;
         }
-        self.files.add_readings(waiting.readings.iter().cloned());
-        for &id in &waiting.images {
+        self.files.add_readings(waiting.readings);
+        for id in waiting.images {
             self.images.hurry(id);
             self.images.pin(id);
         }
-        Some(waiting.map.clone())
+        Some(waiting.map)
     }
 
     /// Gives its pictures.
