@@ -32,6 +32,7 @@ interface Attributes {
   lit?: boolean | null;
   lightMask?: number | null;
   emissive?: Color | null;
+  emissiveStrength?: number | null;
 }
 
 /** Methods of what is lit. Null goes back to the material's value. */

@@ -417,3 +417,13 @@ test.case('nodes share their entries, and give them back', async () => {
   await test.ticks(3);
   test.equal([$('<rect>').lightMask(), $('<rect>').emissive(0.5).emissive()], [2 ** 32 - 1, 0.5]);
 });
+
+test.case('a clone keeps its material, masks, emission and occluders', () => {
+  const node = $('<rect>', { material: { shine: 1 }, lit: false, lightMask: 2, occluders: true, occluderMask: 4 });
+  const copy = node.emissive('#f00', 2).emissive(0.5).clone();
+  test.equal(
+    [copy.material().shine, copy.lit(), copy.lightMask(), copy.occluders(), copy.occluderMask()],
+    [1, false, 2, 4, 4],
+  );
+  test.equal([copy.emissive(), copy.attr().emissive], [0.5, '#f00']);
+});

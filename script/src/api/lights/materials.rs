@@ -2,9 +2,9 @@
 
 use sente_gfx::lights::{Amount, Definition, Exposure, Material, MaterialChoice, Surface};
 use sente_kernel::nodes::ImageId;
-use sente_kernel::{Color, Row, error};
+use sente_kernel::{Row, error};
 
-use super::{attribute_method, bits};
+use super::{attribute_method, bits, mirror};
 use crate::api::looks::load;
 use crate::bridge::{Call, Result, Value, atom};
 use crate::host::{Api, Attribute, Host, describe, number, text};
@@ -18,6 +18,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     let attributes = [
         ("material", Attribute { get: Some(chosen), set: choose }),
         ("lit", Attribute { get: Some(is_lit), set: set_lit }),
+        ("emissiveStrength", Attribute { get: Some(strength), set: set_strength }),
         ("lightMask", Attribute { get: Some(mask), set: set_mask }),
         (
             "emissive",
@@ -30,7 +31,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
             [] => host.first(call)?.map_or(Ok(Value::NULL), |row| chosen(host, row)),
             [value, ..] => {
                 let read = read_choice(host, value)?;
-                host.write_each(call, |host, row| give(host, row, &read))
+                host.write_each(call, |host, row| give(host, row, value, &read))
             }
         }),
         ("lit", |host, call| attribute_method(host, call, is_lit, set_lit)),
@@ -211,8 +212,9 @@ fn read_choice(host: &mut Host, value: &Value) -> Result<(MaterialChoice, Value)
     Ok((MaterialChoice::Defined(index), albedo.map_or(Ok(Value::NULL), Value::string)?))
 }
 
-fn give(host: &mut Host, row: Row, (choice, albedo): &(MaterialChoice, Value)) -> Result<()> {
+fn give(host: &mut Host, row: Row, given: &Value, (choice, albedo): &(MaterialChoice, Value)) -> Result<()> {
     edit(host, row, |surface| surface.material = *choice)?;
+    mirror(host, row, "material", given)?;
     if albedo.is_nullish() || host.world.core.nodes.looks.sprite[row].is_some() {
         return Ok(());
     }
@@ -220,7 +222,7 @@ fn give(host: &mut Host, row: Row, (choice, albedo): &(MaterialChoice, Value)) -
 }
 
 fn choose(host: &mut Host, row: Row, value: &Value) -> Result<()> {
-    read_choice(host, value).and_then(|read| give(host, row, &read))
+    read_choice(host, value).and_then(|read| give(host, row, value, &read))
 }
 
 fn chosen(host: &mut Host, row: Row) -> Result {
@@ -243,7 +245,8 @@ fn is_lit(host: &mut Host, row: Row) -> Result {
 }
 
 fn set_lit(host: &mut Host, row: Row, value: &Value) -> Result<()> {
-    edit(host, row, |surface| surface.exposure.is_lit = (!value.is_nullish()).then(|| value.is_truthy()))
+    edit(host, row, |surface| surface.exposure.is_lit = (!value.is_nullish()).then(|| value.is_truthy()))?;
+    mirror(host, row, "lit", value)
 }
 
 fn mask(host: &mut Host, row: Row) -> Result {
@@ -255,7 +258,8 @@ fn set_mask(host: &mut Host, row: Row, value: &Value) -> Result<()> {
         return Err(error!(BadArgument, "a light mask is for what is lit; a light has lightLayer").into());
     }
     let mask = (!value.is_nullish()).then(|| bits(value, "lightMask")).transpose()?;
-    edit(host, row, |surface| surface.exposure.mask = mask)
+    edit(host, row, |surface| surface.exposure.mask = mask)?;
+    mirror(host, row, "lightMask", value)
 }
 
 fn strength(host: &mut Host, row: Row) -> Result {
@@ -268,10 +272,20 @@ fn strength(host: &mut Host, row: Row) -> Result {
 fn emit(host: &mut Host, row: Row, first: &Value, second: &Value) -> Result<()> {
     let is_color = first.is_string() || first.is_array();
     let color = is_color.then(|| host.color(first)).transpose()?;
-    let strength = if is_color { second } else { first };
-    let strength = (!strength.is_nullish()).then(|| amount(strength, "the strength")).transpose()?;
+    let given = if is_color { second } else { first };
+    let strength = (!given.is_nullish()).then(|| amount(given, "the strength")).transpose()?;
     edit(host, row, |Surface { exposure, .. }| {
         exposure.emission = color.or(exposure.emission.filter(|_| !first.is_nullish()));
         exposure.emission_strength = strength;
-    })
+    })?;
+    if is_color || first.is_nullish() {
+        mirror(host, row, "emissive", first)?;
+    }
+    mirror(host, row, "emissiveStrength", given)
+}
+
+fn set_strength(host: &mut Host, row: Row, value: &Value) -> Result<()> {
+    let strength = (!value.is_nullish()).then(|| amount(value, "the strength")).transpose()?;
+    edit(host, row, |surface| surface.exposure.emission_strength = strength)?;
+    mirror(host, row, "emissiveStrength", value)
 }

@@ -134,6 +134,11 @@ fn set_option(host: &mut Host, row: Row, name: &str, value: &Value) -> Result<()
             light.strip_samples = light.strip_samples.map(|_| count as u32);
         }
     }
+    mirror(host, row, name, value)
+}
+
+/// Keeps a setting in `node.attrs`, from where a clone or a prefab takes it.
+fn mirror(host: &mut Host, row: Row, name: &str, value: &Value) -> Result<()> {
     let attrs = host.attrs(row)?;
     host.set_by(&attrs, Value::string(name)?, value.clone())
 }

@@ -4,7 +4,7 @@ use sente_gfx::lights::{Caster, MAX_SEGMENTS, Occluder, Occluders, Shape};
 use sente_kernel::limits::MAX_MAP_CELLS;
 use sente_kernel::{Aabb, Row, UVec2, Vec2, error};
 
-use super::{attribute_method, bits};
+use super::{attribute_method, bits, mirror};
 use crate::bridge::{Call, Result, Value, atom};
 use crate::host::{Api, Attribute, Host, coordinate, coordinate_or, describe, number};
 
@@ -73,8 +73,7 @@ fn set_own(host: &mut Host, row: Row, value: &Value) -> Result<()> {
         (None, None) if is_figure => lights.casters.insert(row, Caster::Figure),
         (None, None) => _ = lights.casters.remove(row),
     }
-    let attrs = host.attrs(row)?;
-    host.set_by(&attrs, Value::string("occluders")?, value.clone())
+    mirror(host, row, "occluders", value)
 }
 
 fn mask(host: &mut Host, row: Row) -> Result {
@@ -83,7 +82,7 @@ fn mask(host: &mut Host, row: Row) -> Result {
 
 fn set_mask(host: &mut Host, row: Row, value: &Value) -> Result<()> {
     host.world.stage.lights.occluder_masks.insert(row, bits(value, "occluderMask")?);
-    Ok(())
+    mirror(host, row, "occluderMask", value)
 }
 
 fn too_many() -> crate::bridge::Throw {
