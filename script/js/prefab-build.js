@@ -36,6 +36,12 @@ const SHARED = [
 ];
 const PICTURES = ['sprite', 'src', 'frames', 'texture'];
 const MAP_CALLS = ['stamp', 'autotile', 'collisions', 'defineTiles', 'tileLayerOptions', 'tileset', 'ysort'];
+/** The keys that are not simply attributes. */
+const SPECIAL = new Set([
+  ...'tag part class tags data setup pos size x y hitbox collisionMask on attrs add children'.split(' '),
+  ...'version extend prefab overrides'.split(' '),
+  ...PICTURES,
+]);
 /** These size themselves. */
 const UNSIZED = ['text', 'tilemap'];
 
@@ -71,7 +77,9 @@ export class Part {
     const isSavedEmitter = source.record().value.tag === 'particles' && source.value.attrs;
     for (const key of Object.keys(source.value)) {
       if (isSavedEmitter && (key === 'angle' || key === 'color')) part.fields[`${key}OfNode`] = source.value[key];
-      else if (source.value[key] !== undefined) part.#set(key, source.at(key), resolve);
+      else if (source.value[key] === undefined) continue;
+      else if (SPECIAL.has(key)) part.#set(key, source.at(key), resolve);
+      else part.fields[key] = source.value[key];
     }
     return part;
   }
@@ -132,34 +140,33 @@ function compile({ tag, fields }) {
   /** @type {Record<string, unknown>} */
   const idle = { gravity: tag !== 'bullet', mask: ALL_LAYERS, frame: 0, class: '' };
   /** @type {Attributes} */
-  const attributes = {
-    x: 0,
-    y: 0,
-    id: undefined,
-    parent: undefined,
-    radius: (tag === 'circle' && r) || (radius ?? undefined),
-  };
+  const attributes = { x: 0, y: 0 };
+  // A circle's radius sets its size, which may then be changed.
+  if ((tag === 'circle' && r) || typeof radius === 'number') attributes.radius = (tag === 'circle' && r) || radius;
   /** @type {[(node: Wrapper, value: any) => unknown, unknown][]} */
   const methods = [];
-  for (const [name, value] of Object.entries(rest)) {
-    const isUnused = (/^(text|fontSize)$/.test(name) && !hasText) || (/^[wh]$/.test(name) && UNSIZED.includes(tag));
-    if (value === null || value === idle[name] || isUnused || (name === 'tags' && value.length === 0)) continue;
+  const [isUnsized, copied] = [UNSIZED.includes(tag), /** @type {string[]} */ ([])];
+  for (const name in rest) {
+    const value = rest[name];
+    if (value === null || value === idle[name] || (name === 'tags' && value.length === 0)) continue;
+    if (name === 'w' || name === 'h' ? isUnsized : !hasText && (name === 'text' || name === 'fontSize')) continue;
     // An emitter has a shape of its own.
     if (Object.hasOwn(METHODS, name) && !(tag === 'particles' && name === 'shape'))
       methods.push([METHODS[name], value]);
     else attributes[name] = value;
+    const isData = value?.constructor === Object || Array.isArray(value);
+    if (isData && name in attributes && !SHARED.includes(name)) copied.push(name);
   }
   // Hit points raise their maximum, so that comes second.
-  Object.assign(attributes, { hp: hp ?? maxHp ?? undefined, maxHp: maxHp ?? undefined });
+  if ((hp ?? maxHp ?? null) !== null) attributes.hp = hp ?? maxHp;
+  if ((maxHp ?? null) !== null) attributes.maxHp = maxHp;
   if (body || (body === false && BODY_TAGS.includes(tag))) attributes.body = body || null;
-  const isOwn = (/** @type {string} */ name) =>
-    !SHARED.includes(name) && [Object, Array].includes(attributes[name]?.constructor);
-  for (const name of Object.keys(attributes)) if (attributes[name] === undefined) delete attributes[name];
+
   return {
     markup: `<${tag}>`,
     attributes,
     methods,
-    copied: Object.keys(attributes).filter(isOwn),
+    copied,
     id,
     follows,
     tilemap,

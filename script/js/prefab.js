@@ -110,8 +110,10 @@ const instantiate = (prefab, options = {}) => instantiateParts(partsFor(prefab, 
 function instantiateParts(given, options = {}) {
   let parts = given;
   if (parts.length > 0 && (options.overrides || options.id !== undefined || options.class)) {
-    const changed = parts[0].with(new Source(options.overrides ?? {}, 'overrides'), partOf);
-    parts = parts.with(0, changed.with(new Source({ id: options.id, class: options.class }, 'instantiate'), partOf));
+    const { overrides, id, class: classes } = options;
+    let first = overrides ? parts[0].with(new Source(overrides, 'overrides'), partOf) : parts[0];
+    if (id !== undefined || classes) first = first.with(new Source({ id, class: classes }, 'instantiate'), partOf);
+    parts = parts.with(0, first);
   }
   return buildAll(parts, options, options.nid ?? null);
 }

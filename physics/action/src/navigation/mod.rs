@@ -27,6 +27,8 @@ use self::planning::Planner;
 use crate::controller::{Controllers, is_dead};
 
 const NAVIGATORS_PER_CHUNK: usize = 512;
+const NAVIGATORS_PER_SHIFT: usize = 1024;
+const MIN_SHIFTS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct GridId(pub u32);
@@ -71,9 +73,10 @@ impl Navigation {
         if self.navigators.is_empty() {
             return;
         }
+        let n_shifts = (self.navigators.len() / NAVIGATORS_PER_SHIFT).max(MIN_SHIFTS) as u64;
         for (row, navigator) in self.navigators.iter_mut().filter(|&(row, _)| can_move(nodes, row)) {
-            // Each has its own beat, so a crowd that was sent at once does not plan at once.
-            navigator.review(self.grids.get_mut(&navigator.grid), nodes, row, tick + nodes.slots.uid(row));
+            let beat = tick + navigator.phase(nodes, row, n_shifts);
+            navigator.review(self.grids.get_mut(&navigator.grid), nodes, row, beat);
         }
         self.plan(nodes, jobs);
         self.crowd.gather(&self.navigators, nodes);

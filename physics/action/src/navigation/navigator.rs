@@ -95,6 +95,19 @@ impl Navigator {
         std::mem::take(&mut self.path)
     }
 
+    /// Where in the period its review falls. Spreading them out keeps a crowd from planning all on one tick, but those
+    /// that follow one node go in a few shifts, so that each shift can share a field.
+    #[inline]
+    pub(super) fn phase(&self, nodes: &Nodes, row: Row, n_shifts: u64) -> u64 {
+        let uid = nodes.slots.uid(row);
+        // Mixed, since a game often deals its targets out in turn.
+        let shift = ((uid as u32).wrapping_mul(0x9e37_79b9) as u64 * n_shifts) >> 32;
+        match self.goal {
+            Goal::Node(node) => nodes.slots.uid(node.row) + shift * u64::from(self.review_ticks) / n_shifts,
+            Goal::Point(_) => uid,
+        }
+    }
+
     /// Decides whether the path is still good.
     pub(super) fn review(&mut self, grid: Option<&mut NavGrid>, nodes: &Nodes, row: Row, beat: u64) {
         let Some(grid) = grid else { return self.ending = Some(Ending::NoGrid) };

@@ -14,7 +14,7 @@ use super::{Ending, GridId, NavGrid, Navigator, PathOptions};
 
 const REQUESTS_PER_CHUNK: usize = 8;
 /// A field costs about as much as this many searches.
-const MIN_CROWD: usize = 24;
+const MIN_CROWD: usize = 48;
 
 struct Request {
     navigator: usize,
