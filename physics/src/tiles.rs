@@ -20,6 +20,7 @@ const SNAP_PX: f32 = 0.9;
 const FARTHEST_CELL: f32 = 8_000_000.0;
 /// A map that is scaled to less than this does not collide.
 const MIN_CELL_PX: f32 = 1e-3;
+const EVERYWHERE: Aabb = Aabb { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY };
 
 /// One that has solid cells.
 struct Layer {
@@ -72,6 +73,8 @@ pub struct Tiles {
     pub maps: Vec<MapShapes>,
     /// Whether any map has changed since the last contact pass.
     pub is_changed: bool,
+    /// While it has: around every shape that came or went.
+    pub changed_area: Aabb,
 }
 
 impl Tiles {
@@ -90,21 +93,27 @@ impl Tiles {
                     self.maps.len() - 1
                 });
                 self.maps.swap(n_live, found);
-                self.is_changed = true;
+                self.note_change(EVERYWHERE);
             }
             let shapes = &mut self.maps[n_live];
             shapes.friction = collider.map_or(crate::Collider::DEFAULT_FRICTION, |collider| collider.friction);
             let revisions = map.layers.iter().map(|layer| layer.revision());
             if shapes.pos != pos || !revisions.eq(shapes.layer_revisions.iter().copied()) {
+                let area = shapes.edited_area(map).filter(|_| shapes.pos == pos);
                 shapes.place(map, &transforms.stored_pose(row));
-                self.is_changed = true;
+                self.note_change(area.unwrap_or(EVERYWHERE));
             }
             n_live += 1;
         }
         if self.maps.len() > n_live {
             self.maps.truncate(n_live);
-            self.is_changed = true;
+            self.note_change(EVERYWHERE);
         }
+    }
+
+    fn note_change(&mut self, area: Aabb) {
+        let has_earlier = std::mem::replace(&mut self.is_changed, true);
+        self.changed_area = if has_earlier { self.changed_area.union(&area) } else { area };
     }
 
     pub fn find(&self, row: Row) -> Option<&MapShapes> {
@@ -182,6 +191,27 @@ impl MapShapes {
         }
     }
 
+    /// Of the world, since the map was last placed. None if it is not known.
+    fn edited_area(&self, map: &TileMap) -> Option<Aabb> {
+        let revisions = Some(&self.layer_revisions).filter(|known| known.len() == map.layers.len())?;
+        map.layers.iter().zip(revisions).try_fold(Aabb::EMPTY, |area, (layer, &revision)| {
+            let cells = layer.edited_since(revision)?;
+            let is_edited = cells[0] != cells[1];
+            Some(if is_edited {
+                area.union(&self.reach(map, self.origin + layer.offset_px * self.scale, cells))
+            } else {
+                area
+            })
+        })
+    }
+
+    /// Around the shapes of a block of cells, in the world. `origin` is their layer's.
+    fn reach(&self, map: &TileMap, origin: Vec2, cells: [IVec2; 2]) -> Aabb {
+        let Aabb { min, max } = map.box_around(cells);
+        let corners = [min + self.overhang.min * map.tile_px, max + self.overhang.max * map.tile_px];
+        Aabb::spanning(origin + corners[0] * self.scale, origin + corners[1] * self.scale)
+    }
+
     /// Call when the map has moved or its cells have changed.
     fn place(&mut self, map: &TileMap, pose: &Pose) {
         let placement = map.placement(pose);
@@ -194,10 +224,7 @@ impl MapShapes {
             let (first, end) = (first.max(Vec2::splat(-FARTHEST_CELL)), end.min(Vec2::splat(FARTHEST_CELL)));
             if layer.has_solids() && first.cmplt(end).all() && self.cell_px.abs().min_element() > MIN_CELL_PX {
                 let origin = placement.to_world(layer.offset_px);
-                let Aabb { min, max } = map.box_around([first, end].map(|cell| cell.as_ivec2()));
-                let [from, to] = [min + self.overhang.min * map.tile_px, max + self.overhang.max * map.tile_px]
-                    .map(|px| origin + px * self.scale);
-                self.bounds = self.bounds.union(&Aabb::spanning(from, to));
+                self.bounds = self.bounds.union(&self.reach(map, origin, [first, end].map(|cell| cell.as_ivec2())));
                 self.layers.push(Layer { index, origin, limits: Aabb { min: first, max: end - 1.0 } });
             }
         }

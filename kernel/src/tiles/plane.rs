@@ -6,12 +6,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use glam::IVec2;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::Cell;
 use crate::limits::MAX_MAP_CELLS;
 use crate::{Result, error};
 
 pub const CHUNK_SIDE: i32 = 16;
+const N_LOGGED_EDITS: usize = 16;
 
 /// The default is a value that no other revision in the process has had, so a cache can never mistake a restored or
 /// replaced map for the one that it was built from.
@@ -40,6 +42,9 @@ pub struct Plane {
     chunks: Vec<Option<Box<Chunk>>>,
     /// One bit for each solid cell, row by row over the whole plane. Empty until there is one.
     solid_bits: Vec<u16>,
+    /// The last cells that were set one by one, each with the revision before it.
+    #[serde(skip)]
+    edits: SmallVec<[(Revision, IVec2); N_LOGGED_EDITS]>,
     #[serde(skip)]
     revision: Revision,
 }
@@ -72,6 +77,7 @@ impl Plane {
             n_chunks,
             chunks: vec![None; n_chunks.x as usize * n_chunks.y as usize],
             solid_bits: Vec::new(),
+            edits: SmallVec::new(),
             revision: Revision::default(),
         })
     }
@@ -137,6 +143,13 @@ impl Plane {
         self.revision
     }
 
+    /// A block around the cells that have changed since a revision. None if that is too long ago to say.
+    pub fn edited_since(&self, revision: Revision) -> Option<[IVec2; 2]> {
+        let first =
+            self.edits.iter().map(|&(before, _)| before).chain([self.revision]).position(|it| it == revision)?;
+        Some(self.edits[first..].iter().fold([IVec2::ZERO; 2], |block, &(_, at)| block_around(block, [at, at + 1])))
+    }
+
     /// Empty outside the plane.
     #[inline]
     pub fn get(&self, at: IVec2) -> Cell {
@@ -150,6 +163,10 @@ impl Plane {
         let within = (at & (CHUNK_SIDE - 1)).as_usizevec2();
         let chunk = self.chunks[index].get_or_insert_default();
         chunk.cells[within.y][within.x] = cell;
+        if self.edits.len() == N_LOGGED_EDITS {
+            self.edits.remove(0);
+        }
+        self.edits.push((self.revision, at));
         self.revision = Revision::default();
         chunk.revision = self.revision;
         self.note_solids(at);
@@ -191,6 +208,7 @@ impl Plane {
     /// Writes a run of cells from `first` to the right, a chunk at a time. Those outside the plane are dropped.
     pub fn set_run(&mut self, first: IVec2, mut cells: &[Cell]) {
         let revision = Revision::default();
+        self.edits.clear();
         let mut at = first;
         while !cells.is_empty() {
             let within = (at & (CHUNK_SIDE - 1)).as_usizevec2();
@@ -220,6 +238,7 @@ impl Plane {
     pub fn clear(&mut self) {
         self.chunks.fill(None);
         self.solid_bits.clear();
+        self.edits.clear();
         self.revision = Revision::default();
     }
 

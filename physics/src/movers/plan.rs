@@ -10,7 +10,7 @@ use sente_kernel::{Aabb, Row, Store};
 use super::runs::for_runs;
 use super::slide::Slide;
 use super::surroundings::Nearby;
-use super::{Chunk, MOVERS_PER_CHUNK, Movers, move_node, up_against};
+use super::{Chunk, LIP_PX, MOVERS_PER_CHUNK, Movers, move_node, up_against};
 use crate::broad::{Shelf, Traits};
 use crate::colliders::{Colliders, limited, list};
 use crate::scene::Scene;
@@ -141,7 +141,10 @@ impl Movers {
         if tiles.is_changed && colliders.n_asleep > 0 {
             // A restore looks like a change too, so only what the tiles now hold may decide who wakes.
             let scene = Scene { colliders, tiles, maps };
-            let is_sleeper = |body: &Collider| body.is_asleep && !body.is_frozen && !body.is_rigid;
+            let area = tiles.changed_area.grown(Vec2::splat(2.0 * LIP_PX + 1.0));
+            let is_sleeper = |body: &Collider| {
+                body.is_asleep && !body.is_frozen && !body.is_rigid && body.placed().bounds.overlaps(&area)
+            };
             let sleepers = colliders.iter().filter(|(_, body)| is_sleeper(body)).map(|(row, _)| row);
             self.found.clear();
             self.found.extend(sleepers.filter(|&row| !Slide::new(scene, row, up, &mut Nearby::new()).rests_on_tiles()));

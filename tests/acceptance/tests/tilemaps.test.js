@@ -304,3 +304,20 @@ test(
   },
   SMALL,
 );
+
+test('sleepers fall when their tile goes, however many edits come with it', async () => {
+  const map = place($('<tilemap>', { data: ['0'.repeat(200), '1'.repeat(200)], tile: 16, solid: true })).scale(2);
+  const cells = [3, 90, 180, 199];
+  const sleepers = cells.map((x) => $('<enemy>', { ...$.tilemap.tileToPixel(map, x, 0), w: 12, h: 12 }));
+  const haveFallen = async () => {
+    await ticks(90);
+    return sleepers.map((sleeper) => sleeper.y > 100);
+  };
+  equal(await haveFallen(), [false, false, false, false]);
+  map.setTile(3, 1, 0);
+  equal(await haveFallen(), [true, false, false, false]);
+  for (const x of [90, ...Array.from({ length: 40 }, (_, index) => 10 + index)]) map.setTile(x, 1, 0);
+  equal(await haveFallen(), [true, true, false, false]);
+  map.setTile(180, 1, 0).setTile(5, 0, 1);
+  equal(await haveFallen(), [true, true, true, false]);
+});
