@@ -133,6 +133,11 @@ impl Accents {
         self.accents.contains(row)
     }
 
+    #[inline]
+    pub(crate) fn has_any(&self, mut rows: std::ops::Range<usize>) -> bool {
+        !self.accents.is_empty() && rows.any(|row| self.has(Row(row as u32)))
+    }
+
     pub(crate) fn at(&self, row: Row, now_s: f64, own: Blend, default: Blend) -> Accented {
         let blend = self.blend(row, own, default);
         let Some(accent) = self.accents.get(row) else {

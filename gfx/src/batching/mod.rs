@@ -3,6 +3,7 @@
 //! Quads stay where their job wrote them until the upload, which copies each once. What gets sorted is *runs*:
 //! stretches of neighbours in creation order that share a place in the order, so a crowd sorts as one item.
 
+mod crowd;
 mod draw_list;
 mod draws;
 mod nodes;

@@ -1,10 +1,12 @@
 //! The batching job: culls the nodes in creation order, writes the quads of sprites and shapes, and sorts the runs.
 
+use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec2;
 use sente_jobs::Jobs;
-use sente_kernel::nodes::{Blend, Column, Figure};
+use sente_kernel::nodes::{Blend, Column, Figure, Sprite};
 use sente_kernel::{Color, Row};
 
+use super::crowd::{self, CROWD};
 use super::order::{self, Content, Key, Run, float_key, integer_key};
 use super::shelves::{N_SHELVES, Shelves, make_room};
 use crate::moment::{Moment, angle_of};
@@ -69,6 +71,33 @@ impl<'a> Batch<'a> {
     }
 
     fn fill(&mut self, index: u16, rows: &[Row], sizes: &[Vec2]) {
+        let (settings, layers, mask) = (self.moment.settings, self.moment.looks.layer.as_slice(), self.shelf_mask);
+        self.shelves.begin(index, rows.iter().map(|row| layers[row.index()] as usize & mask));
+        if settings.order == Order::Depth && settings.default_blend == Blend::Alpha {
+            dispatch!(Level::new(), simd => self.add_crowds(simd, rows, sizes));
+        } else {
+            self.add_each(rows, sizes);
+        }
+        self.shelves.finish(settings.order == Order::Depth);
+    }
+
+    #[inline(always)]
+    fn add_crowds<S: Simd>(&mut self, simd: S, rows: &[Row], sizes: &[Vec2]) {
+        let mut n_added = 0;
+        for (index, block) in rows.as_chunks::<CROWD>().0.iter().enumerate() {
+            if crowd::is_crowd(self.moment, block) {
+                if n_added < index * CROWD {
+                    self.add_each(&rows[n_added..index * CROWD], sizes);
+                }
+                n_added = index * CROWD
+                    + crowd::add(simd, self.shelves, self.moment, sizes, self.view_reach, block[0].index());
+            }
+        }
+        self.add_each(&rows[n_added..], sizes);
+    }
+
+    #[inline(never)]
+    fn add_each(&mut self, rows: &[Row], sizes: &[Vec2]) {
         // Slices of one known length need one bounds check between them, which halves the cost of a node.
         let (moment, n) = (self.moment, sizes.len());
         let (looks, settings) = (moment.looks, moment.settings);
@@ -86,7 +115,6 @@ impl<'a> Batch<'a> {
         let (sketched, has_trims) = (settings.sketched_rows.as_slice(), !looks.trims.is_empty());
         let is_by_depth = settings.order == Order::Depth;
 
-        self.shelves.begin(index, rows.iter().map(|row| layers[row.index()] as usize & mask));
         for &row in rows {
             let at = row.index();
             let (alpha, figure, shelf) = (alphas[at], figures[at], layers[at] as usize & mask);
@@ -115,12 +143,7 @@ impl<'a> Batch<'a> {
             }
 
             let color = if alpha == 1.0 { colors[at] } else { colors[at].faded(alpha) };
-            let quad = match sprites[at] {
-                Some(sprite) => Instance::sprite(center, size, color, sprite),
-                None if figure == Figure::Circle => Instance::ellipse(center, size, color),
-                None => Instance::rectangle(center, size, color),
-            };
-            let mut quad = quad.turned(angle).blended(blends[at]);
+            let mut quad = quad_of(sprites[at], figure, center, size, color).turned(angle).blended(blends[at]);
             if is_accented {
                 self.add_accented(row, shelf, quad, reach);
                 continue;
@@ -128,7 +151,7 @@ impl<'a> Batch<'a> {
             if has_trims && sprites[at].is_some() {
                 quad = looks.trims.get(row).map_or(quad, |&trim| quad.trimmed(trim));
             }
-            let look = Some(u64::from(layers[at].cast_unsigned()) << 32 | u64::from(depths[at].to_bits()));
+            let look = look_of(layers[at], depths[at]);
             let (open, pipeline) = (&self.shelves.open[shelf], quad.pipeline_key());
             if open.look != look || open.pipeline != pipeline {
                 self.shelves.open_run(shelf, key_of(moment, row), pipeline);
@@ -136,7 +159,6 @@ impl<'a> Batch<'a> {
             }
             self.shelves.push(shelf, quad);
         }
-        self.shelves.finish(is_by_depth);
     }
 
     /// For a node whose quads another job writes.
@@ -196,6 +218,20 @@ impl<'a> Batch<'a> {
         }
         self.n_spare_quads -= quads.len() - end;
     }
+}
+
+#[inline(always)]
+pub(super) fn quad_of(sprite: Option<Sprite>, figure: Figure, center: Vec2, size: Vec2, color: Color) -> Instance {
+    match sprite {
+        Some(sprite) => Instance::sprite(center, size, color, sprite),
+        None if figure == Figure::Circle => Instance::ellipse(center, size, color),
+        None => Instance::rectangle(center, size, color),
+    }
+}
+
+#[inline(always)]
+pub(super) fn look_of(layer: i32, depth: f32) -> Option<u64> {
+    Some(u64::from(layer.cast_unsigned()) << 32 | u64::from(depth.to_bits()))
 }
 
 /// Covers the quads from `first` on.

@@ -9,6 +9,7 @@ use glam::Vec2;
 use sente_kernel::clock::Clock;
 use sente_kernel::nodes::{Blend, Sprite, Trim};
 use sente_kernel::{Aabb, Color, Pose, Row};
+use smallvec::SmallVec;
 
 use super::emitter::{Emitter, size_scale};
 use super::lanes::{MAX_LANES, axes_of, die, heading, mapped, roll, scramble};
@@ -21,6 +22,8 @@ use crate::moment::{Moment, angle_of};
 
 /// Particles go through the stack in blocks of this many.
 const BLOCK: usize = 4 * MAX_LANES;
+/// They are handed over in larger lots, since each copy into the upload buffer starts by waiting for memory.
+const LOT: usize = 8 * BLOCK;
 
 /// How a frame draws one swarm.
 #[derive(Clone, Copy)]
@@ -89,6 +92,14 @@ fn multiply(color: Color, tint: Color) -> Color {
     Color(std::array::from_fn(|channel| ((u16::from(color.0[channel]) * u16::from(tint.0[channel]) + 127) / 255) as u8))
 }
 
+#[inline(always)]
+fn store_pairs<S: Simd>(xs: S::f32s, ys: S::f32s, pairs: &mut [Vec2]) {
+    let (front, back) = bytemuck::cast_slice_mut(pairs).split_at_mut(S::f32s::LEN);
+    let (first, second) = xs.interleave(ys);
+    first.store_slice(front);
+    second.store_slice(back);
+}
+
 impl Brush {
     #[inline(always)]
     fn paint<S: Simd>(&self, simd: S, swarm: &Swarm, take: &mut dyn FnMut(&[Instance])) {
@@ -96,8 +107,9 @@ impl Brush {
         let (shades, n_colors) = (swarm.recipe.shades.as_flattened(), swarm.recipe.shades.len() as u32);
         let turn_rad = angle_of(self.space.rotation.apply(Vec2::X));
         let zero = S::f32s::splat(simd, 0.0);
-        let mut quads = [self.template; BLOCK];
-        let [mut out_x, mut out_y, mut out_size, mut out_streak, mut out_angle] = [[0.0; BLOCK]; 5];
+        let mut lot = SmallVec::<[Instance; LOT]>::from_elem(self.template, LOT.min(swarm.len()));
+        let [mut out_center, mut out_size, mut out_streak] = [[Vec2::ZERO; BLOCK]; 3];
+        let mut out_angle = [0.0; BLOCK];
         let mut out_shade = [0; BLOCK];
         for first in (0..swarm.len()).step_by(BLOCK) {
             let n_here = BLOCK.min(swarm.len() - first);
@@ -129,7 +141,7 @@ impl Brush {
                     let [vx, vy] = mapped::<S>([vx, vy], axes);
                     angle += heading::<S>([vx, vy]);
                     let streak = (vx * vx + vy * vy).sqrt() * stretch_s;
-                    is_unborn.select(zero, streak).store_slice(&mut out_streak[lanes.clone()]);
+                    store_pairs::<S>(is_unborn.select(zero, streak), zero, &mut out_streak[lanes.clone()]);
                 } else {
                     angle += turn_rad;
                 }
@@ -137,17 +149,16 @@ impl Brush {
                 if n_colors > 1 {
                     shade += (((scramble::<S>(dice) >> die::SHADE) * n_colors) >> 8) * N_SHADES as u32;
                 }
-                (x + origin.x).store_slice(&mut out_x[lanes.clone()]);
-                (y + origin.y).store_slice(&mut out_y[lanes.clone()]);
-                is_unborn.select(zero, size * self.size_scale).store_slice(&mut out_size[lanes.clone()]);
+                let size = is_unborn.select(zero, size * self.size_scale);
+                store_pairs::<S>(x + origin.x, y + origin.y, &mut out_center[lanes.clone()]);
+                store_pairs::<S>(size, size, &mut out_size[lanes.clone()]);
                 angle.store_slice(&mut out_angle[lanes.clone()]);
                 shade.store_slice(&mut out_shade[lanes]);
             }
-            let quads = &mut quads[..n_here];
+            let quads = &mut lot[first % LOT..][..n_here];
             for (at, quad) in quads.iter_mut().enumerate() {
-                let Shade { color, scale } = shades[(out_shade[at] as usize).min(shades.len() - 1)];
-                let side = out_size[at] * scale;
-                (quad.center, quad.size) = (Vec2::new(out_x[at], out_y[at]), Vec2::new(side + out_streak[at], side));
+                let Shade { color, scale } = *shades.get(out_shade[at] as usize).unwrap_or(&shades[0]);
+                (quad.center, quad.size) = (out_center[at], out_size[at] * scale + out_streak[at]);
                 (quad.angle, quad.color) = (out_angle[at], color);
             }
             if self.template.color != Color::WHITE {
@@ -156,7 +167,9 @@ impl Brush {
             if let Some(trim) = self.trim {
                 quads.iter_mut().for_each(|quad| *quad = quad.trimmed(trim));
             }
-            take(quads);
+            if (first + n_here).is_multiple_of(LOT) || first + n_here == swarm.len() {
+                take(&lot[..first % LOT + n_here]);
+            }
         }
     }
 }

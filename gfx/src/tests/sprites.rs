@@ -313,3 +313,32 @@ fn impossible_requests_are_errors() {
         assert_eq!(Renderer::new(Backend::None, Target::Offscreen(size)).err().unwrap().code, Code::Limit);
     }
 }
+
+#[test]
+fn crowds_give_the_quads_that_single_nodes_do() {
+    let quads = |is_broken_up: bool| {
+        let (mut scene, mut rng) = (Scene::on(Backend::None, 64, 64), sente_kernel::random::Rng::new(3));
+        let sprite = scene.image(4, 4, |_, _| RED);
+        let mut rows = Vec::new();
+        for index in 0..5000 {
+            let [x, y, w, h] = [(); 4].map(|()| rng.range(-40.0, 100.0) as f32);
+            let row =
+                scene.spawn([Figure::Box, Figure::Circle][rng.below(2)], [x, y], [w, h], Color::from_packed(index));
+            let looks = &mut scene.world.core.nodes.looks;
+            (looks.layer[row], looks.depth[row]) = (rng.below(6) as i32 - 2, f32::from(rng.below(60) == 0));
+            (looks.sprite[row], looks.pivot[row].x) = ([None, Some(sprite)][rng.below(2)], rng.unit() as f32);
+            looks.blend[row] = [Blend::Alpha, Blend::Add, Blend::Multiply][(rng.unit() * 2.02) as usize];
+            rows.push(row);
+            if is_broken_up && index % 8 == 0 {
+                scene.spawn(Figure::Nothing, [0.0; 2], [0.0; 2], RED);
+            }
+        }
+        scene.advance(0.004, |core| {
+            rows.iter().for_each(|&row| core.nodes.set_pos(row, core.nodes.pos(row) + 3.0, Motion::Glide));
+        });
+        scene.draw().unwrap();
+        scene.quads()
+    };
+    let in_crowds = quads(false);
+    assert!((1000..4900).contains(&in_crowds.len()) && in_crowds == quads(true));
+}
