@@ -37,7 +37,12 @@ function levelOf({ level, world }) {
   return inWorld === undefined || world === undefined || world === true ? inWorld?.toString() : `${world}/${inWorld}`;
 }
 
-/** Runs `use` with a spare node, which it may keep by giving it back. @template T @param {Wrapper} map @param {(map: Wrapper) => T} use */
+/**
+ * Runs `use` with a spare node, which it may keep by giving it back.
+ * @template T
+ * @param {Wrapper} map
+ * @param {(map: Wrapper) => T} use
+ */
 function withSpare(map, use) {
   let result;
   try {

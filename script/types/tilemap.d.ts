@@ -31,7 +31,8 @@ interface TileOptions {
   tags?: string[];
   properties?: Record<string, unknown>;
   /**
-   * The picture at tile (`tx`, `ty`) of one of `sources`, `w`×`h` px large. It stands in the middle of the cell's floor;
+   * The picture at tile (`tx`, `ty`) of one of `sources`, `w`×`h` px large. It stands in the middle of the cell's
+   * floor;
    * `fit` gives it the cell's size.
    */
   visual?: { source?: string | number; tx?: number; ty?: number; w?: number; h?: number; fit?: 'cell'; scale?: number };
@@ -98,7 +99,9 @@ interface TileLayerOptions {
   /** Of the tileset; by default the picture's size ÷ `tile`. */
   cols?: number;
   rows?: number;
-  /** Rows of ids or of characters, one string of lines, or a flat list with `mapW` or `mapH`. Typed arrays are fastest. */
+  /**
+   * Rows of ids or of characters, one string of lines, or a flat list with `mapW` or `mapH`. Typed arrays are fastest.
+   */
   data?: string | ArrayLike<number> | (string | ArrayLike<number>)[];
   mapW?: number;
   mapH?: number;
@@ -117,7 +120,9 @@ interface TileLayerOptions {
   tileset?: TileAnimation;
 }
 
-/** `<tilemap>`. Setting one of these with `.attr` builds the map again from its data; `solid` and `ysort` keep edits. */
+/**
+ * `<tilemap>`. Setting one of these with `.attr` builds the map again from its data; `solid` and `ysort` keep edits.
+ */
 interface TilemapOptions extends TileLayerOptions {
   /** In place of `data`. */
   layers?: (TileLayerOptions & TileLayerLook & { name?: string })[];
@@ -156,7 +161,10 @@ interface TileKind extends TileShape {
 /** What `cellQuery` gives */
 interface TileCell extends TileKind, Point {}
 
-/** An object of Tiled's or an entity of LDtk's, in the map's pixels. `x` and `y` are its top-left corner, for tile objects too. */
+/**
+ * An object of Tiled's or an entity of LDtk's, in the map's pixels. `x` and `y` are its top-left corner, for tile
+ * objects too.
+ */
 interface MapObject extends Rect {
   /** An entity's is its iid. */
   id: number | string;
@@ -175,7 +183,8 @@ interface MapObject extends Rect {
   /** Of a polygon or polyline, with the object's position and rotation applied. On an isometric map, of a box too. */
   points: Point[];
   /**
-   * Colours are `#rrggbb` or `#rrggbbaa`, references are ids, classes are objects, and files are paths as written. LDtk's
+   * Colours are `#rrggbb` or `#rrggbbaa`, references are ids, classes are objects, and files are paths as written.
+   * LDtk's
    * points are `{cx, cy, x, y}`: a cell and its centre.
    */
   properties: Record<string, any>;
@@ -341,7 +350,9 @@ interface Wrapper {
   setTiles(edits: TileEdit[], layer?: TileLayerName): { ok: boolean; changed: number; error: EngineFault | null };
   /** The cells whose id the game has changed, as `.setTiles()` takes them. */
   changes(): (TileEdit & { layer: number })[];
-  /** Copies a file's map, or another map, into this one with its top-left corner at a cell. The map grows to hold it. */
+  /**
+   * Copies a file's map, or another map, into this one with its top-left corner at a cell. The map grows to hold it.
+   */
   stamp(room: string | Wrapper, x?: number, y?: number, options?: StampOptions): StampedRoom;
   /** Changes what these definitions name, in all layers by default. */
   defineTiles(tiles: Record<number, TileOptions>, layer?: TileLayerName): this;
@@ -367,7 +378,10 @@ interface Wrapper {
     y: number,
     options?: AgentOptions & { maxDistance?: number; step?: number },
   ): Point & { found: boolean; distance: number };
-  /** The tiles, solid or not, whose shapes overlap a node's box, a rect or a point. `margin` finds those that it touches. */
+  /**
+   * The tiles, solid or not, whose shapes overlap a node's box, a rect or a point. `margin` finds those that it
+   * touches.
+   */
   tilesUnder(
     area: Target | Rect,
     options?: { tag?: string; layer?: TileLayerName; margin?: number },
@@ -386,7 +400,8 @@ interface Wrapper {
   /** All layers by default. */
   tilesList(layer?: TileLayerName): { x: number; y: number; id: number; layer: number }[];
   /**
-   * False switches collision off. True switches it on again, and makes every tile solid if the map has no rule. Ids or a
+   * False switches collision off. True switches it on again, and makes every tile solid if the map has no rule. Ids or
+   * a
    * function become the rule. All layers by default.
    */
   collisions(solid?: SolidTiles, layer?: TileLayerName): this;

@@ -1,5 +1,6 @@
 // Draws the map that `--scene` names, for `check` beside this file. `PATH` shows all of it, every world of an LDtk
-// project, and ends with a line of the box around it. `PATH|X|Y` shows it unscaled from that corner, as Tiled exports it.
+// project, and ends with a line of the box around it. `PATH|X|Y` shows it unscaled from that corner, as Tiled exports
+// it.
 
 const MARGIN_PX = 192;
 const [path, ...corner] = String($.startScene).split('|');

@@ -96,7 +96,8 @@ fn placed(host: &mut Host, row: Row) -> Result<(Placement, &mut TileMap)> {
     Ok((map.placement(&pose), map))
 }
 
-/// After a change of its bounds, moves the node to their centre, so that the tiles and its children stay where they were.
+/// After a change of its bounds, moves the node to their centre, so that the tiles and its children stay where they
+/// were.
 fn recenter(host: &mut Host, row: Row, placement: Placement) -> Result<()> {
     let (bounds, nodes) = (map_of(host, row)?.bounds_px(), &mut host.world.core.nodes);
     let children: Vec<_> = nodes.tree.children(row).map(|child| (child, nodes.pos(child))).collect();

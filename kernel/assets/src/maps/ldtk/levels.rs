@@ -75,8 +75,9 @@ impl World {
                 level.neighbours.iter().map(|next| json!({ "name": names.get(&next.level_iid), "side": next.dir }));
             json!({
                 "name": level.identifier, "iid": level.iid, "world": self.identifier,
-                "x": level.world_x, "y": level.world_y, "w": level.px_wid, "h": level.px_hei, "depth": level.world_depth,
-                "background": level.background_color, "neighbours": neighbours.collect::<Json>(),
+                "x": level.world_x, "y": level.world_y, "w": level.px_wid, "h": level.px_hei,
+                "depth": level.world_depth, "background": level.background_color,
+                "neighbours": neighbours.collect::<Json>(),
                 "properties": fields(&level.field_instances),
             })
         };
