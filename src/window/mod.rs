@@ -149,7 +149,11 @@ impl ApplicationHandler for App {
             event => {
                 running.hear_text(&event);
                 let (scale_factor, to_screen) = (running.window.scale_factor(), running.engine.host.to_screen());
-                input::translate(&event, scale_factor, to_screen, |event| running.engine.feed(event));
+                input::translate(&event, scale_factor, to_screen, |event| {
+                    if !(matches!(event, Event::Text(_)) && running.engine.host.is_shortcut_held()) {
+                        running.engine.feed(event);
+                    }
+                });
             }
         }
     }

@@ -109,6 +109,7 @@ impl Document {
             self.start_afresh();
         }
         self.update_bindings();
+        self.open_list = self.open_list.filter(|&id| self.tree.holds(id));
         let root = self.tree.root;
         if self.tree[root].dirty.contains(Dirty::LAYOUT) {
             self.choosers.retain(|&id| self.tree.holds(id));

@@ -188,6 +188,22 @@ test.case('a HUD leaves the keys to the game, except while its field has the foc
   test.equal([values, lefts.count], [['да!', 'да'], 2]);
 });
 
+test.case('a shortcut that is over within one frame still works', async () => {
+  const hud = ui.doc('ui/hud.rml').show().setValue('name', 'ab').focus('name');
+  await test.frames(1);
+  for (const letter of 'acvv') {
+    for (const [key, action] of [
+      ['lctrl', 'down'],
+      [letter, 'down'],
+      [letter, 'up'],
+      ['lctrl', 'up'],
+    ])
+      test.key(key, action);
+    await test.frames(2);
+  }
+  test.equal(hud.value('name'), 'abab');
+});
+
 test.case('a held arrow repeats, and a held confirm does not', async () => {
   let nClicks = 0;
   const hud = ui.doc('ui/hud.rml').html('list', '<button/>'.repeat(5)).show({ focus: true });

@@ -182,7 +182,9 @@ impl Layouter<'_> {
             || rect.min.y <= flow.cursor + SLACK_PX && flow.line.width + rect.size().x <= flow.line.room.size().x;
         if is_first && (!flow.line.has_content || fits_beside()) {
             self.place_float(flow, &float);
-            self.find_line_room(flow, 0.0, 0.0);
+            if flow.line.has_content {
+                self.find_line_room(flow, 0.0, 0.0);
+            }
         } else {
             self.scratch.waiting_floats.push(float);
         }

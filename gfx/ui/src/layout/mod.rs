@@ -31,6 +31,9 @@ use crate::{Edges, ElementId, Rect};
 
 /// Sums of fractions may pass a limit by this much and still fit.
 const SLACK_PX: f32 = 0.02;
+/// A box that turns out to need a scroll bar is laid out again, and so are those in it. After this many, each keeps the
+/// bars that it had, or deep nesting would take for ever.
+const MAX_RETRIES: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Frame {
@@ -122,6 +125,7 @@ pub(crate) struct Scratch {
     items: Vec<flex::Item>,
     /// Their scroll is cut to its range only at the end, since a box may be tried at several sizes.
     scrolled: Vec<ElementId>,
+    n_retries: usize,
 }
 
 pub(crate) struct Layouter<'a> {
@@ -146,6 +150,7 @@ impl Layouter<'_> {
     }
 
     pub fn finish(&mut self) {
+        self.scratch.n_retries = 0;
         while let Some(id) = self.scratch.scrolled.pop() {
             let element = &mut self.tree[id];
             element.scroll = element.scroll.min(element.frame.scroll_range.round());
@@ -194,9 +199,10 @@ impl Layouter<'_> {
         let overflow_is =
             |wanted| BVec2::from([Property::OverflowX, Property::OverflowY].map(|axis| style.is(axis, wanted)));
         let (always, when_needed) = (overflow_is(Keyword::Scroll), overflow_is(Keyword::Auto));
-        // Starts with the bars that it had, which spares a long list from being laid out at two widths.
-        let mut bars = always | (when_needed & self.tree[id].frame.bars);
-        let mut may_drop_bars = true;
+        // What was far longer than its box starts with its bar, and is spared from being laid out at two widths.
+        let (before, is_weary) = (self.tree[id].frame, self.scratch.n_retries > MAX_RETRIES);
+        let mut guessed = when_needed & if is_weary { before.bars } else { before.scroll_range.cmpgt(before.size) };
+        let mut bars = always | guessed;
         loop {
             let gutter = self.gutter(id, bars, sizing.width + sizing.padding.sum().x);
             let inner = Containing {
@@ -218,11 +224,15 @@ impl Layouter<'_> {
             let reach = content.overflow.max(content.margin_reach + sizing.padding.end);
             let excess = reach - (size - sizing.border.end - gutter);
             let overflows = excess.cmpgt(Vec2::splat(0.5));
-            let needed =
-                always | (when_needed & overflows) | (bars & BVec2::splat(!std::mem::take(&mut may_drop_bars)));
+            if (std::mem::take(&mut guessed) & !excess.cmpgt(size)).any() && !is_weary {
+                bars = always;
+                continue;
+            }
+            let needed = bars | (when_needed & overflows);
             if std::mem::replace(&mut bars, needed) != needed
                 && self.gutter(id, bars, sizing.width + sizing.padding.sum().x) != gutter
             {
+                self.scratch.n_retries += 1;
                 continue;
             }
             let element = &mut self.tree[id];

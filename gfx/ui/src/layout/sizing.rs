@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::Layouter;
 use crate::css::properties::{BORDER_WIDTH, MARGIN, PADDING, Property};
 use crate::css::values::Keyword;
+use crate::limits::MAX_LENGTH_PX;
 use crate::style::Style;
 use crate::{Edges, ElementId};
 
@@ -121,7 +122,7 @@ impl Measures {
                 natural * 1f32.min((self.max / natural).min_element()).max((self.min / natural).max_element())
             }
         };
-        self.size = [0, 1].map(|axis| Some(self.clamp(axis, size[axis])));
+        self.size = [0, 1].map(|axis| Some(self.clamp(axis, size[axis].min(MAX_LENGTH_PX))));
     }
 }
 

@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use crate::css::declarations;
 use crate::css::properties::{PROPERTIES, Property, RADII};
 use crate::css::values::{Amount, Compound, Keyword, Unit, Value};
+use crate::limits::MAX_LENGTH_PX;
 use crate::text::Font;
 use crate::{Color, Name, Place};
 
@@ -63,7 +64,9 @@ impl Style {
     #[inline]
     pub fn length(&self, property: Property, whole: Option<f32>) -> Option<f32> {
         match *self.get(property) {
-            Value::Amount(Amount(percent, Unit::Percent)) => whole.map(|whole| whole * percent / 100.0),
+            Value::Amount(Amount(percent, Unit::Percent)) => {
+                whole.map(|whole| (whole * percent / 100.0).clamp(-MAX_LENGTH_PX, MAX_LENGTH_PX))
+            }
             Value::Amount(Amount(length, _)) => Some(length),
             _ => None,
         }

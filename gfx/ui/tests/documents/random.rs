@@ -195,9 +195,15 @@ fn damaged_text_and_wild_input_cause_no_panic() {
 
 #[test]
 fn depth_is_limited_and_costs_no_more_than_it_must() {
-    for look in LOOKS {
+    for look in
+        LOOKS.into_iter().chain(["float: left; width: 1e9%; margin-left: -1e9%", "overflow: auto; height: 110%"])
+    {
         let body = format!("{}deep{}", "<div>".repeat(MAX_DEPTH - 5), "</div>".repeat(MAX_DEPTH - 5));
-        assert_eq!(Page::new(&format!("div {{ {look} }}"), &body).problems(), [""; 0], "{look}");
+        assert_eq!(
+            Page::new(&format!("scrollbarvertical {{ width: 1px; }} div {{ {look} }}"), &body).problems(),
+            [""; 0],
+            "{look}"
+        );
     }
     let mut files = Files([("deep.rml".to_owned(), source("", &"<div>".repeat(100_000)))].into());
     let refused = Ui::new(Viewport::new(Vec2::ONE)).open("deep.rml", &mut files).unwrap_err();

@@ -47,6 +47,8 @@ pub(super) struct Link {
     pub cursor: Option<Cursor>,
     mouse_px: Option<Vec2>,
     finger: Option<u64>,
+    /// As of the happening being heard. A quick shortcut is over before its frame.
+    held: Keys,
     /// How many of this frame's happenings, and how many bytes of its text, have been seen.
     n_seen: (usize, usize),
 }
@@ -62,6 +64,12 @@ pub(super) fn install(api: &mut Api) {
 
 fn keys_named(names: &[&str]) -> Keys {
     names.iter().map(|name| Keys::named(name)).collect()
+}
+
+pub(super) fn modifiers(held: Keys) -> Modifiers {
+    let is_held = |names: &[&str]| held.intersects(keys_named(names));
+    // Some keyboards type with Ctrl and Alt together.
+    Modifiers { shift: is_held(&["shift"]), control: is_held(&["ctrl", "meta"]) && !is_held(&["alt"]) }
 }
 
 impl Host {
@@ -114,10 +122,7 @@ impl Host {
         if std::mem::replace(&mut self.link().mouse_px, mouse_px) != mouse_px {
             self.point_at(mouse_px);
         }
-        if n_text_bytes < n_all.1
-            && self.world.core.input.context_names().next() == Some(CONTEXT)
-            && !self.modifiers().control
-        {
+        if n_text_bytes < n_all.1 && self.world.core.input.context_names().next() == Some(CONTEXT) {
             let text = self.world.core.input.changes(Reader::Frame).text[n_text_bytes..].to_owned();
             self.ui().type_text(&text);
         }
@@ -134,6 +139,10 @@ impl Host {
     }
 
     fn hear(&mut self, happening: Happening) {
+        if let Happening::Key { key, is_down } = happening {
+            let held = &mut self.link().held;
+            *held = if is_down { *held | key.into() } else { *held - key.into() };
+        }
         match happening {
             Happening::Key { key, is_down } => {
                 match [Key::MOUSE_LEFT, Key::MOUSE_RIGHT, Key::MOUSE_MIDDLE].iter().position(|&button| button == key) {
@@ -188,14 +197,8 @@ impl Host {
             .unwrap_or_default()
     }
 
-    pub(super) fn modifiers(&self) -> Modifiers {
-        let is_held = |names: &[&str]| self.world.core.input.held().intersects(keys_named(names));
-        // Some keyboards type with Ctrl and Alt together.
-        Modifiers { shift: is_held(&["shift"]), control: is_held(&["ctrl", "meta"]) && !is_held(&["alt"]) }
-    }
-
     fn key_down(&mut self, key: Key, is_repeat: bool) {
-        let modifiers = self.modifiers();
+        let modifiers = modifiers(self.link().held);
         let shortcut =
             SHORTCUTS.iter().find(|shortcut| modifiers.control && shortcut.1 == key.code()).map(|shortcut| shortcut.0);
         let plain = || MEANINGS.iter().find(|meaning| keys_named(meaning.1).contains(key)).map(|meaning| meaning.0);

@@ -2,6 +2,7 @@
 
 use sente_kernel::Aabb;
 
+use super::input::modifiers;
 use crate::api::Cursor;
 use crate::host::Host;
 
@@ -28,7 +29,7 @@ impl Host {
 
     /// Whether a letter now would be a shortcut in a text field.
     pub fn is_shortcut_held(&mut self) -> bool {
-        self.has_ui() && self.ui().is_editing() && self.modifiers().control
+        self.has_ui() && self.ui().is_editing() && modifiers(self.world.core.input.held()).control
     }
 
     /// The text that fields copy to and paste from.
