@@ -46,6 +46,7 @@ function attrsOf(node, tag, { hasParallax, outline, ...hidden }) {
     ['align', 'left'],
     ['layerBits', 1],
     ['group', 0],
+    ['socket', null],
     ['bullet', tag === 'bullet'],
   ];
   for (const [name, usual] of defaults) if (node.attr(name) !== usual) attrs[name] = node.attr(name);

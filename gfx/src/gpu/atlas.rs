@@ -62,7 +62,8 @@ impl Atlas {
             allocators: Vec::new(),
             images: Vec::new(),
             revision: None,
-            texels: Vec::new(),
+            // Written to now, so that no frame is the first to touch this memory.
+            texels: vec![[1; 4]; STRIP_TEXELS as usize],
         }
     }
 

@@ -101,6 +101,7 @@ test('a node on a socket follows it in the same tick, through a flip and a turn'
   near(held[0].pos(), { x: 113, y: 19 });
   near(robot.scale(-2, 2).socket('hand'), { x: 74, y: -12 });
   near(robot.angle(1).socket('hand'), held[1].pos());
+  near(robot.stopAnim().clone().frame(0).children().localAt(), { x: 10, y: -17 });
   equal([robot.socket('foot'), held[0].attr('socket')], [null, 'hand']);
 });
 

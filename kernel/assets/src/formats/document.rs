@@ -61,7 +61,8 @@ impl Document {
     fn warn_of_repeats(&mut self) {
         let Some(text) = &self.text else { return };
         places::walk(text, |pointer, offset, is_repeat| {
-            if is_repeat && self.warnings.len() < validate::MAX_FINDINGS {
+            // TexturePacker repeats keys in `meta`, where an author can do nothing about it.
+            if is_repeat && !pointer.starts_with("/meta/") && self.warnings.len() < validate::MAX_FINDINGS {
                 let (line, column) = line_and_column(text, offset);
                 let warning = error!(BadAsset, "{} is given twice, and only the last counts", spelled(pointer));
                 self.warnings.push(warning.at(&self.path, line, column));
