@@ -25,7 +25,7 @@ interface Attributes {
   shadowSoft?: number;
   /** The full angle in degrees, around the node's angle. 0, the default, shines all round. */
   cone?: number | null;
-  /** How far in from each edge a cone fades: a share of the half angle up to 1, and degrees above that. 0.3 by default. */
+  /** How far in from each edge a cone fades: a share of the half up to 1, and degrees above. 0.3 by default. */
   coneSoft?: number;
   /** The largest share of the intensity that a flicker takes away. */
   flicker?: number;
@@ -79,7 +79,7 @@ interface Wrapper {
 /** `$.gfx.light.ambient` */
 interface Ambient {
   (): { level: number; color: string } | null;
-  /** At `level` 1, the default, unlit places are multiplied by `color`, which is black by default. 0 changes nothing. */
+  /** At `level` 1, the default, unlit places are multiplied by `color`, black by default. 0 changes nothing. */
   (options: { level?: number; color?: Color } | null): Lighting;
   (level: number, color?: Color): Lighting;
   off(): void;
@@ -132,7 +132,7 @@ interface Lighting {
   clearOccluders(): number;
   /** The shared segments: four for a box, 24 for a circle and one for a line. Tile maps and nodes are not counted. */
   count(): number;
-  /** Replaces the shared occluders with the solid cells of a grid. `cell` is 32 px, and `x, y` is the top-left corner. */
+  /** Replaces the shared occluders with the solid cells of a grid. `cell` is 32 px, and `x, y` the top left. */
   tiles(
     cols: number,
     rows: number,

@@ -1,4 +1,4 @@
-//! The GPU side of lighting: one draw for all shadows, one for each group of lights, and two to lay them over the world.
+//! The GPU side of lighting: a draw for all shadows, one for each group of lights, and two to lay them on the world.
 //!
 //! Textures grow when a scene first needs them, so those of an unlit game stay a texel large.
 

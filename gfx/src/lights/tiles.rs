@@ -33,7 +33,6 @@ pub(super) struct TileOutlines {
 #[derive(Default)]
 struct MapOutlines {
     revision: Revision,
-
     /// For each kind, whether its outline is exactly its cell under every flip.
     is_block: Vec<bool>,
     layers: Vec<Window>,
