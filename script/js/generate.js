@@ -1,7 +1,6 @@
 // `$.generate`: builds a level as data, checks it, tries again a bounded number of times, and only then publishes it.
 
-import { callable, extend, failure, finite, internal } from './internal.js';
-import { warnOfUnknown } from './listeners.js';
+import { callable, extend, failure, finite, internal, warnOfUnknown } from './internal.js';
 
 const MAX_ATTEMPTS = 10000;
 

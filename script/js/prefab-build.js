@@ -2,7 +2,7 @@
 // with one native call for each node.
 
 import { failure, internal } from './internal.js';
-import { ALL_LAYERS, BODY_TAGS, plain } from './prefab-data.js';
+import { ALL_LAYERS, BODY_TAGS } from './prefab-data.js';
 
 /** @import { Source } from './anim-source.js' */
 
@@ -179,6 +179,13 @@ function compile({ tag, fields }) {
  */
 const suffixes = new Map();
 
+/** Copies lists and plain objects. Nodes, functions and the like are shared. @param {any} value @returns {any} */
+function copyOf(value) {
+  if (Array.isArray(value)) return value.map(copyOf);
+  if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copyOf(item)]));
+}
+
 /** @param {string} id */
 function freeId(id) {
   if (!internal.isIdTaken(id)) return id;
@@ -241,7 +248,7 @@ export function build(part, x, y, parent, building, shift = undefined) {
   if (parent) attributes.parent = parent;
   if (id !== undefined && id !== null) attributes.id = building.takesIds ? id : freeId(String(id));
   if (nid) attributes.nid = nid;
-  for (const name of copied) attributes[name] = plain(attributes[name]);
+  for (const name of copied) attributes[name] = copyOf(attributes[name]);
   const node = make(part, attributes);
   try {
     for (const [method, value] of methods) method(node, value);
@@ -252,7 +259,7 @@ export function build(part, x, y, parent, building, shift = undefined) {
       node.localAt(x, y).localAngle(angle).localScale(scaleX, scaleY);
     }
 
-    for (const key in part.data) node.data(key, plain(part.data[key]) ?? part.data[key]);
+    for (const key in part.data) node.data(key, copyOf(part.data[key]));
     if (part.children.length > 0) {
       const below = follows ? shift : { x: x - part.origin.x, y: y - part.origin.y };
       for (const [index, child] of part.children.entries()) {

@@ -1,7 +1,6 @@
 // `$.nav.reach`: the platforms of a level and the moves between them, and `.followRoute`, which plays those moves.
 
-import { extend, failure, internal } from './internal.js';
-import { warnOfUnknown } from './listeners.js';
+import { extend, failure, internal, warnOfUnknown } from './internal.js';
 
 /** Native code gives each link as these numbers. */
 const [FROM, TO, FROM_X, TO_X, DIRECTION, STEER, N_PRESSES, PRESS, BETWEEN, RELEASE, DROPS, TICKS, STRIDE] = [

@@ -2,12 +2,28 @@
 //!
 //! Invariant: a way depends on the ground and the goal alone, not on what was asked before, so the field is a cache.
 
+use std::array::from_fn;
 use std::collections::VecDeque;
+use std::sync::LazyLock;
 
 use glam::IVec2;
 
 use super::grid::Ground;
-use super::search::{DIAGONAL, MOVES, STRAIGHT, add_corner};
+use super::search::{DIAGONAL, MOVES, STRAIGHT, add_corner, may_turn};
+
+/// A bit for each move worth trying: without and with diagonals, after each move or none, among each nine cells.
+static SUCCESSORS: LazyLock<[[[u8; 512]; 9]; 2]> = LazyLock::new(|| {
+    [false, true].map(|is_diagonal| from_fn(|came| from_fn(|around| successors(is_diagonal, came, around))))
+});
+
+fn successors(is_diagonal: bool, came: usize, around: usize) -> u8 {
+    let is_open = |offset: IVec2| around >> (3 * offset.y + offset.x + 4) & 1 != 0;
+    let came = MOVES.get(came).copied().unwrap_or(IVec2::ZERO);
+    let is_worth_trying = |step: IVec2| {
+        [step, step.with_x(0), step.with_y(0)].into_iter().all(is_open) && may_turn(is_diagonal, came, step, is_open)
+    };
+    (0..if is_diagonal { 8 } else { 4 }).map(|index| u8::from(is_worth_trying(MOVES[index])) << index).sum()
+}
 
 #[derive(Default)]
 pub(super) struct Field {
@@ -33,10 +49,10 @@ impl Field {
             self.costs.resize(open.n_cells(), u32::MAX);
             self.moves.resize(open.n_cells(), 0);
             self.queues.iter_mut().for_each(VecDeque::clear);
-            self.costs[open.index(goal)] = 0;
+            (self.costs[open.index(goal)], self.moves[open.index(goal)]) = (0, MOVES.len() as u8);
             self.queues[0].push_back((0, goal));
         }
-        let (start, n_moves) = (open.index(start), if ground.is_diagonal { 8 } else { 4 });
+        let (start, successors) = (open.index(start), &SUCCESSORS[usize::from(ground.is_diagonal)]);
         loop {
             let [straight, diagonal] =
                 self.queues.each_ref().map(|queue| queue.front().map_or(u32::MAX, |next| next.0));
@@ -47,15 +63,15 @@ impl Field {
             if cost > self.costs[open.index(at)] {
                 continue;
             }
-            let [above, row, below] = [-1, 0, 1].map(|dy| open.window(at.x - 1, at.y + dy));
-            let is_open = |step: IVec2| [above, row, below][(step.y + 1) as usize] >> (step.x + 1) & 1 != 0;
-            for (index, &step) in MOVES.iter().enumerate().take(n_moves) {
-                if is_open(step) & is_open(step.with_x(0)) & is_open(step.with_y(0)) {
-                    let (next, cost) = (open.index(at + step), cost + if index < 4 { STRAIGHT } else { DIAGONAL });
-                    if cost < self.costs[next] {
-                        (self.costs[next], self.moves[next]) = (cost, index as u8);
-                        self.queues[index / 4].push_back((cost, at + step));
-                    }
+            let around = [-1, 0, 1].iter().rev().fold(0, |bits, dy| bits << 3 | open.window(at.x - 1, at.y + dy) & 7);
+            let mut next_moves = successors[usize::from(self.moves[open.index(at)])][around as usize];
+            while next_moves != 0 {
+                let index = next_moves.trailing_zeros() as usize;
+                next_moves &= next_moves - 1;
+                let (next, cost) = (at + MOVES[index], cost + if index < 4 { STRAIGHT } else { DIAGONAL });
+                if cost < self.costs[open.index(next)] {
+                    (self.costs[open.index(next)], self.moves[open.index(next)]) = (cost, index as u8);
+                    self.queues[index / 4].push_back((cost, next));
                 }
             }
         }

@@ -67,18 +67,18 @@ impl Ground {
             },
         }
     }
+}
 
-    /// Whether a shortest way that came with one move can go on with another.
-    #[inline]
-    fn may_turn(&self, at: IVec2, came: IVec2, next: IVec2) -> bool {
-        let side = if came.x == 0 { next.with_y(0) } else { next.with_x(0) };
-        match came {
-            IVec2::ZERO => true,
-            _ if came.dot(next) < 0 => false,
-            _ if !self.is_diagonal || next == came => true,
-            _ if came.x != 0 && came.y != 0 => came.dot(next) > 0,
-            _ => !self.open.is_open_nearby(at - came + side),
-        }
+/// Whether a shortest way that came with one move can go on with another. `is_open` takes an offset from its cell.
+#[inline]
+pub(super) fn may_turn(is_diagonal: bool, came: IVec2, next: IVec2, is_open: impl Fn(IVec2) -> bool) -> bool {
+    let side = if came.x == 0 { next.with_y(0) } else { next.with_x(0) };
+    match came {
+        IVec2::ZERO => true,
+        _ if came.dot(next) < 0 => false,
+        _ if !is_diagonal || next == came => true,
+        _ if came.x != 0 && came.y != 0 => came.dot(next) > 0,
+        _ => !is_open(side - came),
     }
 }
 
@@ -132,7 +132,8 @@ impl Search {
             n_tries -= 1;
             let came = (at - unpack(before)).signum();
             for &step in &MOVES[..if ground.is_diagonal { 8 } else { 4 }] {
-                let Some(next) = ground.may_turn(at, came, step).then(|| ground.jump(at, step, goal)).flatten() else {
+                let turns = may_turn(ground.is_diagonal, came, step, |offset| ground.open.is_open_nearby(at + offset));
+                let Some(next) = turns.then(|| ground.jump(at, step, goal)).flatten() else {
                     continue;
                 };
                 let cost = cost + ground.cost(at, next);
