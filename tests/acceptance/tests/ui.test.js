@@ -204,6 +204,33 @@ test.case('a shortcut that is over within one frame still works', async () => {
   test.equal(hud.value('name'), 'abab');
 });
 
+test.case('a finger clicks, and the wheel scrolls', async () => {
+  let nClicks = 0;
+  const hud = ui
+    .doc('ui/hud.rml')
+    .show()
+    .html('list', `${'<p/>'.repeat(9)}<p id="last"/>`);
+  hud
+    .style('list', 'height', '100px')
+    .style('list', 'overflow', 'auto')
+    .on('bag', 'click', () => nClicks++);
+  await test.frames(1);
+  test.touch('down', { x: 20, y: 60 });
+  await test.frames(2);
+  test.touch('up', { x: 20, y: 60 });
+  test.mouseMove(20, 100);
+  await test.frames(2);
+  test.wheel(-2);
+  await test.frames(2);
+  test.equal([nClicks, hud.scroll('list').y, hud.reveal('last').scroll('list').y], [1, 96, 300]);
+});
+
+test.case('the scale and the media themes restyle what is open', () => {
+  const hud = ui.doc('ui/hud.rml').show().style('score', 'height', '10dp');
+  ui.scale(9).media('compact');
+  test.equal([ui.scale(), hud.rect('score').h, hud.rect('bag').w], [4, 40, 100]);
+});
+
 test.case('a held arrow repeats, and a held confirm does not', async () => {
   let nClicks = 0;
   const hud = ui.doc('ui/hud.rml').html('list', '<button/>'.repeat(5)).show({ focus: true });

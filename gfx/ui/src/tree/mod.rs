@@ -174,7 +174,8 @@ impl Tree {
         self[id].cache.forget_measures();
         self.mark_above(id, Dirty::LAYOUT | Dirty::INK, |element| {
             element.cache.forget_measures();
-            element.is_displayed()
+            // A select shows a copy of its option, even of a hidden one.
+            element.is_displayed() || element.tag == "option"
         });
     }
 

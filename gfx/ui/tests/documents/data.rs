@@ -106,6 +106,18 @@ fn events_and_controls_write_back() {
 }
 
 #[test]
+fn aliases_name_parts_of_a_model_and_markup_is_bound_too() {
+    let body = "<div id='d' data-model='m' data-alias-last='items[1]'><p data-rml='markup'/>
+        <p data-visible='last.count > 2' data-attrif-title='last.count' id='p'>{{ last.name }}</p></div>";
+    let items = |count| list([item("a", 1.0), item("b", count)]);
+    let mut page = Page::with_data("", body, &[("items", items(3.0)), ("markup", "<b>{{ last.count }}</b>".into())]);
+    let state = |document: &mut Document, id| (document.rect(id).is_some(), document.attribute(id, "title").is_some());
+    assert_eq!((page.text("d").as_str(), page.with("p", state)), ("3 b", (true, true)));
+    page.set("items", items(0.0));
+    assert_eq!((page.text("d").as_str(), page.with("p", state)), ("0 b", (false, false)));
+}
+
+#[test]
 fn a_bad_expression_or_name_is_reported_where_it_is() {
     let mut page = Page::new("", "<div data-model='m'><p>{{ 1 + }}</p>\n<p data-if='nobody'/></div>");
     assert_eq!(

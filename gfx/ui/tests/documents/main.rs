@@ -28,7 +28,11 @@ impl Resources for Files {
     }
 
     fn bytes(&mut self, path: &str) -> Result<Vec<u8>, String> {
-        self.text(path).map(String::into_bytes)
+        if path == "ui/serif.ttf" {
+            Ok(dejavu::serif::regular().into())
+        } else {
+            self.text(path).map(String::into_bytes)
+        }
     }
 
     fn picture(&mut self, path: &str) -> Result<Picture, String> {

@@ -101,7 +101,8 @@ fn with_rows(list: &DrawList) -> Vec<(Quad, [[f32; 4]; 3])> {
 #[test]
 fn a_changed_document_draws_as_a_new_one_would() {
     let mut failures = Vec::new();
-    for seed in 0..std::env::var("SEEDS").map_or(300, |n| n.parse().unwrap()) {
+    // The last four change an option that is chosen and hidden.
+    for seed in (0..300).chain([1975, 2321, 3557, 4880]) {
         let (mut dice, mut n_ids) = (Dice(seed), 0);
         let body = dice.markup(3, &mut n_ids);
         let mut changes = Vec::new();

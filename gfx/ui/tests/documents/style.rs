@@ -137,6 +137,25 @@ fn templates_and_sheets_load_from_the_file_that_names_them() {
 }
 
 #[test]
+fn a_font_face_is_used_and_an_unknown_family_is_reported() {
+    let style = "@font-face { font-family: Old Book; src: serif.ttf; } #a { font-family: nothing, 'old book'; }
+        #b { font-family: sans-serif; } #c { font-family: Gone; }";
+    let mut page = Page::new(style, "<i id='a'>illicit</i><i id='b'>illicit</i><i id='c'>illicit</i>");
+    let [serif, sans, stand_in] = ["a", "b", "c"].map(|id| page.rect(id)[2]);
+    assert!(serif > sans && sans == stand_in, "{serif} {sans} {stand_in}");
+    assert_eq!(page.problems(), ["3: the font 'Gone' is not loaded, so the built-in one stands in"]);
+}
+
+#[test]
+fn a_nine_patch_keeps_its_corners_and_a_fill_uncovers_its_picture() {
+    let style = "@spritesheet s { src: wide.png; outer: 0 0 40px 20px; inner: 4px 6px 30px 10px; }
+        p { height: 50px; decorator: ninepatch(outer, inner); } progress { width: 200px; fill-image: outer; }";
+    let quads = Page::new(style, "<p/><progress value='0.25'/>").quads(Paint::Image);
+    assert_eq!([0, 4, 8].map(|index| quads[index].rect.size().to_array()), [[4.0, 6.0], [390.0, 40.0], [6.0, 4.0]]);
+    assert_eq!((quads[9].rect.size().x, quads[9].shape[2]), (50.0, 200.0));
+}
+
+#[test]
 fn boxes_paint_in_stacking_order() {
     let style = "div { height: 10px; } #top { position: relative; z-index: 2; background: red; } \
         #over { position: relative; background: lime; } #plain { background: blue; } #under { z-index: -1; \

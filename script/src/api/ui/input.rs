@@ -162,6 +162,8 @@ impl Host {
                     TouchPhase::End => {
                         self.ui().pointer_button(0, false);
                         self.point_at(None);
+                        // The mouse, if there is one, takes the pointer back.
+                        self.link().mouse_px = None;
                     }
                 }
             }
