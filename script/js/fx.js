@@ -49,7 +49,11 @@ class Attractor extends Handle {
  */
 export const placed = (start) => (x, y, options) => (typeof x === 'number' ? start([x, y], options) : start(x, y));
 
-/** A trail behind what `locate` gives at each step. @param {() => Target | null | undefined} locate @param {TrailOptions} [options] */
+/**
+ * A trail behind what `locate` gives at each step.
+ * @param {() => Target | null | undefined} locate
+ * @param {TrailOptions} [options]
+ */
 function trailOf(locate, options) {
   const trail = new Trail(internal.fxTrail(locate(), options));
   const timer = $.time.onTick(

@@ -20,7 +20,11 @@ const RIVALS = [
 /** One for each look, so that a burst makes no node. The one used last is last. @type {Map<string, Wrapper>} */
 const shared = new Map();
 
-/** An emitter to move and `burst`, which lasts until the scene ends. @param {string} key @param {() => EmitterAttributes} look */
+/**
+ * An emitter to move and `burst`, which lasts until the scene ends.
+ * @param {string} key
+ * @param {() => EmitterAttributes} look
+ */
 export function sharedEmitter(key, look) {
   let emitter = shared.get(key);
   if (!emitter?.exists()) {
@@ -53,7 +57,10 @@ function readFile(path) {
   return source.value;
 }
 
-/** The emitters that came from files, by their raw nodes. @type {WeakMap<object, { path: string, patch?: object, keys: string[] }>} */
+/**
+ * The emitters that came from files, by their raw nodes.
+ * @type {WeakMap<object, { path: string, patch?: object, keys: string[] }>}
+ */
 const origins = new WeakMap();
 /** The file of each preset that came from one. @type {Map<string, string>} */
 const presetFiles = new Map();

@@ -220,7 +220,12 @@ pub fn add_beat_jobs<W: Has<Core> + Has<Stage> + 'static>(graph: &mut Graph<W>) 
 }
 
 pub(crate) fn add_frame_jobs<W: Has<Core> + Has<Stage> + 'static>(graph: &mut Graph<W>) {
-    job!(graph, "effect quads", |_jobs, world: &mut Stage.overlays.fx, screen: &mut Stage.overlays.flash, fx: &Stage.fx, settings: &Stage.settings, core: &Core| {
+    job!(graph, "effect quads", |_jobs,
+                                 world: &mut Stage.overlays.fx,
+                                 screen: &mut Stage.overlays.flash,
+                                 fx: &Stage.fx,
+                                 settings: &Stage.settings,
+                                 core: &Core| {
         let mut painter = Painter::new(core, world, screen, settings.view(core).bounds(), fx.last_id > 0);
         fx.iter().for_each(|effect| painter.paint(effect));
     });

@@ -208,7 +208,12 @@ pub(crate) fn add_step_job<W: Has<Core> + Has<Stage> + 'static>(
     runs: fn(&Clock, Domain) -> bool,
 ) {
     let level = Level::new();
-    job!(graph, name, |jobs, particles: &mut Stage.particles, fx: &Stage.fx, slots: &Core.nodes.slots, transforms: &Core.nodes.transforms, clock: &Core.clock| {
+    job!(graph, name, |jobs,
+                       particles: &mut Stage.particles,
+                       fx: &Stage.fx,
+                       slots: &Core.nodes.slots,
+                       transforms: &Core.nodes.transforms,
+                       clock: &Core.clock| {
     let fields = fx.fields();
     particles.step(jobs, level, &Scene { slots, transforms, fields: &fields }, |domain| runs(clock, domain));
     });
