@@ -11,6 +11,7 @@ mod blocking;
 mod graph;
 mod loops;
 mod pool;
+pub mod simd;
 
 pub use access::{Access, Field, Has};
 pub use background::{Lane, Slice, Task};

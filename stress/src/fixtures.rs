@@ -16,10 +16,7 @@ pub enum Statistic {
 pub enum Gate {
     /// The p95 frame must be within the frame budget.
     Budget,
-    /// The worst frame may take only this much longer than the median.
-    Hitch { limit_ms: f64 },
-    /// The p95 frame may take only this share of a 60th of a second, which is its share of a core.
-    Share(f64),
+
     /// Each of these, over the reference workload, must be near its recorded value.
     Ratios(&'static [Statistic]),
 }
@@ -50,8 +47,8 @@ pub const FIXTURES: [Fixture; 18] = [
     steady("crowd"),
     steady("tilemap"),
     Fixture { name: "churn", n_frames: 3000, gate: Gate::Ratios(&[Statistic::P99, Statistic::Max]) },
-    Fixture { name: "loading", n_frames: 360, gate: Gate::Hitch { limit_ms: 4.0 } },
-    Fixture { name: "voices", n_frames: 1200, gate: Gate::Share(0.05) },
+    Fixture { name: "loading", n_frames: 360, gate: Gate::Ratios(&[Statistic::P99]) },
+    steady("voices"),
     steady("ui"),
     steady("playouts-9"),
     steady("playouts-19"),

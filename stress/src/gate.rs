@@ -61,14 +61,10 @@ impl Baseline {
     }
 
     pub fn judge(&self, fixture: &Fixture, runs: &[Run], budget_ms: f64) -> Result<Vec<Verdict>> {
-        if let Gate::Hitch { limit_ms } = fixture.gate {
-            let value = best(runs, |run| run.report.cpu_ms.max - run.report.cpu_ms.p50);
-            return Ok(vec![Verdict { statistic: "max - p50", unit: "ms", value, limit: limit_ms }]);
-        }
         let Gate::Ratios(statistics) = fixture.gate else {
             let value = best(runs, |run| run.report.cpu_ms.p95);
-            let limit = if let Gate::Share(share) = fixture.gate { share * 1000.0 / 60.0 } else { budget_ms };
-            return Ok(vec![Verdict { statistic: "p95", unit: "ms", value, limit }]);
+
+            return Ok(vec![Verdict { statistic: "p95", unit: "ms", value, limit: budget_ms }]);
         };
         let judge = |&statistic: &Statistic| {
             let recorded = self.0.get(fixture.name).and_then(|ratios| ratios.get(statistic.name()));

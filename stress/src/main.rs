@@ -70,7 +70,13 @@ fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == "run" || first == "--realtime") {
         return sente::cli::main(std::env::args_os().collect());
     }
-    match run(&Cli::parse()).inspect_err(|error| eprintln!("error: {error}")) {
+    let cli = Cli::parse();
+    if cli.gate || cli.record {
+        // The reference workload gains nothing from AVX-512, so a ratio that did would hold on no other machine.
+        // SAFETY: No other thread has started.
+        unsafe { std::env::set_var(sente_jobs::simd::LIMIT_VARIABLE, "avx2") };
+    }
+    match run(&cli).inspect_err(|error| eprintln!("error: {error}")) {
         Ok(true) => ExitCode::SUCCESS,
         _ => ExitCode::FAILURE,
     }

@@ -122,7 +122,7 @@ impl Mixer {
             commands,
             spent,
             meters,
-            simd: SimdLevel::new(),
+            simd: sente_jobs::simd::level(),
             now: 0,
             ids: Vec::with_capacity(MAX_VOICES),
             voices: Vec::with_capacity(MAX_VOICES),

@@ -44,10 +44,7 @@ fn a_sound_at_the_mix_rate_comes_out_bit_for_bit() {
 
 #[test]
 fn every_simd_level_gives_the_same_bits() {
-    let best = Level::new();
-    let mut levels = vec![Level::baseline(), best];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend([best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].into_iter().flatten());
+    let levels = sente_jobs::simd::all_levels();
     let sounds = [tone(441.0, 44_100), wav(32_000, &[&sine(300.0, 32_000), &sine(5000.0, 32_000)])];
     let mix = |level| {
         let mut rig = Rig::new();

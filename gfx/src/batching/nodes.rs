@@ -1,6 +1,6 @@
 //! The batching job: culls the nodes in creation order, writes the quads of sprites and shapes, and sorts the runs.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Simd, dispatch};
 use glam::Vec2;
 use sente_jobs::Jobs;
 use sente_kernel::nodes::{Blend, Column, Figure, Sprite};
@@ -74,7 +74,7 @@ impl<'a> Batch<'a> {
         let (settings, layers, mask) = (self.moment.settings, self.moment.looks.layer.as_slice(), self.shelf_mask);
         self.shelves.begin(index, rows.iter().map(|row| layers[row.index()] as usize & mask));
         if settings.order == Order::Depth && settings.default_blend == Blend::Alpha {
-            dispatch!(Level::new(), simd => self.add_crowds(simd, rows, sizes));
+            dispatch!(sente_jobs::simd::level(), simd => self.add_crowds(simd, rows, sizes));
         } else {
             self.add_each(rows, sizes);
         }

@@ -1,6 +1,5 @@
 //! The buffers that a frame's jobs have filled, and the names by which a draw list points into them.
 
-use fearless_simd::Level;
 use sente_kernel::Row;
 
 use super::{Batches, Piece};
@@ -76,7 +75,7 @@ impl Sources<'_> {
     pub fn read(&self, piece: &Piece, mut take: impl FnMut(&[Instance])) {
         match piece.source {
             Source::Particles(row) => {
-                self.particles.get(row).into_iter().for_each(|it| it.paint(Level::new(), &mut take))
+                self.particles.get(row).into_iter().for_each(|it| it.paint(sente_jobs::simd::level(), &mut take))
             }
             source => take(self.find(source)),
         }

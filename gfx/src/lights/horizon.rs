@@ -55,7 +55,7 @@ pub(super) struct Horizon {
 
 impl Default for Horizon {
     fn default() -> Self {
-        let (level, candidates) = (Level::new(), Vec::with_capacity(256));
+        let (level, candidates) = (sente_jobs::simd::level(), Vec::with_capacity(256));
         Self { level, dark_beyond: [1.0; 2 * N_SECTORS], candidates, origin: Vec2::ZERO, per_px: 1.0 }
     }
 }

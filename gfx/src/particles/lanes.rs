@@ -88,7 +88,7 @@ pub(super) fn axes_of(pose: &sente_kernel::Pose) -> [glam::Vec2; 2] {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
+    use fearless_simd::dispatch;
     use sente_kernel::random::Rng;
 
     use super::*;
@@ -105,6 +105,6 @@ mod tests {
 
     #[test]
     fn vectors_agree_with_the_scalar_functions() {
-        dispatch!(Level::new(), simd => check(simd));
+        dispatch!(sente_jobs::simd::level(), simd => check(simd));
     }
 }

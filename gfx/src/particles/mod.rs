@@ -129,13 +129,13 @@ impl Particles {
     /// Adds up to `count` particles at once, as far as `max_particles` and the budget allow. `pose` is the node's.
     pub fn burst(&mut self, row: Row, count: usize, pose: &Pose) {
         let count = count.min(self.room());
-        self.get_mut(row).into_iter().for_each(|emitter| _ = emitter.burst(Level::new(), count, pose));
+        self.get_mut(row).into_iter().for_each(|emitter| _ = emitter.burst(sente_jobs::simd::level(), count, pose));
     }
 
     /// Ends the particles at `indices`, which rise, as if their time had come.
     pub fn kill(&mut self, row: Row, indices: &[usize]) {
         let limit = self.room().saturating_add(indices.len());
-        self.get_mut(row).into_iter().for_each(|emitter| emitter.kill(Level::new(), indices, limit));
+        self.get_mut(row).into_iter().for_each(|emitter| emitter.kill(sente_jobs::simd::level(), indices, limit));
     }
 
     fn for_each_emitter(&mut self, jobs: &Jobs, body: impl Fn(Row, &mut Emitter) + Sync) {
@@ -207,7 +207,7 @@ pub(crate) fn add_step_job<W: Has<Core> + Has<Stage> + 'static>(
     name: &'static str,
     runs: fn(&Clock, Domain) -> bool,
 ) {
-    let level = Level::new();
+    let level = sente_jobs::simd::level();
     job!(graph, name, |jobs,
                        particles: &mut Stage.particles,
                        fx: &Stage.fx,

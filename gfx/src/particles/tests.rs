@@ -80,11 +80,7 @@ fn state(scene: &Scene) -> Vec<u8> {
 
 #[test]
 fn every_simd_level_gives_the_bits_of_the_portable_path() {
-    let best = Level::new();
-    let mut levels = vec![Level::baseline(), best];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend([best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].into_iter().flatten());
-    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    let levels = sente_jobs::simd::all_levels();
     let run = |level| {
         let mut scene = blind();
         let row = add(&mut scene, [200.0, 200.0], busy());
@@ -158,7 +154,7 @@ fn frames_between_ticks_advance_evenly() {
     let mut next_x = || {
         scene.advance(1.0 / 144.0, |_| {});
         scene.draw().unwrap();
-        quads_at(Level::new(), &scene, row)[0].center.x
+        quads_at(sente_jobs::simd::level(), &scene, row)[0].center.x
     };
     let xs: Vec<f32> = (0..50).map(|_| next_x()).collect();
     assert!(xs.windows(2).all(|pair| (pair[1] - pair[0] - 120.0 / 144.0).abs() < 0.01), "{xs:?}");
@@ -172,7 +168,10 @@ fn an_emitter_is_culled_by_where_its_particles_are() {
     for n_quads in [0, 5] {
         scene.tick(20);
         scene.draw().unwrap();
-        assert_eq!((quads_at(Level::new(), &scene, row).len(), emitter(&mut scene, row).count()), (n_quads, 5));
+        assert_eq!(
+            (quads_at(sente_jobs::simd::level(), &scene, row).len(), emitter(&mut scene, row).count()),
+            (n_quads, 5)
+        );
     }
 }
 

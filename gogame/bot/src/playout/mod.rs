@@ -29,7 +29,7 @@ pub fn n_lanes(size: u8) -> usize {
 /// Plays out from 1 to [`n_lanes`] positions of one size, and gives Black's lead in area on each, before komi. For
 /// every point, by rows, adds to `ownership` the playouts that gave it to Black less those that gave it to White.
 pub fn play_out(starts: &[Position], seed: u32, ownership: &mut [i32]) -> [i32; MAX_LANES] {
-    play_out_with(Level::new(), starts, seed, ownership)
+    play_out_with(sente_jobs::simd::level(), starts, seed, ownership)
 }
 
 fn play_out_with(level: Level, starts: &[Position], seed: u32, ownership: &mut [i32]) -> [i32; MAX_LANES] {

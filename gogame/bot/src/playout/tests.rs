@@ -65,9 +65,9 @@ fn every_move_and_count_agrees_with_the_rules() {
         for seed in 0..if size < 10 { 20 } else { 3 } {
             let starts = starts(size, &mut rng);
             if size <= MAX_NARROW_SIZE {
-                dispatch!(Level::new(), simd => follow::<_, u16x16<_>>(simd, starts, seed));
+                dispatch!(sente_jobs::simd::level(), simd => follow::<_, u16x16<_>>(simd, starts, seed));
             } else {
-                dispatch!(Level::new(), simd => follow::<_, u32x8<_>>(simd, starts, seed));
+                dispatch!(sente_jobs::simd::level(), simd => follow::<_, u32x8<_>>(simd, starts, seed));
             }
         }
     }
@@ -81,12 +81,13 @@ fn results_do_not_depend_on_the_instruction_set() {
             let mut ownership = vec![0; usize::from(size).pow(2)];
             (play_out_with(level, &starts, 7, &mut ownership), ownership)
         };
-        assert_eq!(run(Level::new()), run(Level::baseline()));
+        let portable = run(Level::baseline());
+        sente_jobs::simd::all_levels().into_iter().for_each(|level| assert_eq!(run(level), portable));
     }
 }
 
 fn first_moves(start: Position, seed: u32) -> Vec<Point> {
-    dispatch!(Level::new(), simd => {
+    dispatch!(sente_jobs::simd::level(), simd => {
         let mut boards = Boards::<_, u16x16<_>>::new(simd, &[start; MAX_LANES], seed);
         boards.step();
         let placed = |lane| (points(&boards.theirs, lane) - start.stones(start.to_play())).first().unwrap();

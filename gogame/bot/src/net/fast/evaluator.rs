@@ -34,7 +34,7 @@ pub struct Evaluator {
 impl Evaluator {
     /// Uses the best instruction set of this machine.
     pub fn new(network: Arc<Network>) -> Self {
-        Self::with_level(network, Level::new())
+        Self::with_level(network, sente_jobs::simd::level())
     }
 
     pub fn with_level(network: Arc<Network>, level: Level) -> Self {

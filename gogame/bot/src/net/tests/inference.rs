@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use fearless_simd::Level;
 use sente_go_rules::{PointSet, Scoring};
 
 use super::{random_board, small_model};
@@ -46,18 +45,12 @@ fn sums_do_not_overflow_when_all_weights_and_inputs_agree() {
 
 #[test]
 fn neither_the_instruction_set_nor_the_batch_changes_a_bit() {
-    let (network, best) = (network(&small_model(3)), Level::new());
-    let levels = [
-        Some(Level::baseline()),
-        #[cfg(target_arch = "x86_64")]
-        best.as_sse4_2().map(Level::Sse4_2),
-        #[cfg(target_arch = "x86_64")]
-        best.as_avx2().map(Level::Avx2),
-    ];
+    let (network, best) = (network(&small_model(3)), sente_jobs::simd::level());
+
     for size in [3, 9, 13, 19] {
         let batch = [1, 2, 3].map(|seed| features(size, seed));
         let together = Evaluator::with_level(network.clone(), best).evaluate(&batch).to_vec();
-        for level in levels.into_iter().flatten() {
+        for level in sente_jobs::simd::all_levels() {
             let mut evaluator = Evaluator::with_level(network.clone(), level);
             assert!(batch.chunks(1).zip(together.chunks(1)).all(|(one, seen)| evaluator.evaluate(one) == seen));
         }
