@@ -225,7 +225,7 @@ class Player {
 
   /** @param {Layer | undefined} layer @param {string} [marker] */
   #wait(layer, marker) {
-    const waiter = new Sequence();
+    const waiter = Sequence.root();
     if (!layer?.isPlaying) {
       // It is too late for a marker, but not to hear that the clip has played.
       waiter.end(layer && !marker ? 'done' : 'cancelled', layer && recordOf(layer).name);
@@ -252,7 +252,7 @@ class Player {
       if (!found) continue;
       if (found.ms > 0 || layer.total > 0) return this.#wait(layer, name);
       // It fired within `play`, just now.
-      const waiter = new Sequence();
+      const waiter = Sequence.root();
       waiter.end('done', { ...found.about, clip, node: this.#root?.get(0) ?? null });
       return waiter;
     }

@@ -1,8 +1,7 @@
 // `$.atlas`. Native code holds the frames; a sheet is a view of them that follows reloads.
 
 import { attempt } from './fs.js';
-import { failure, internal } from './internal.js';
-import { warnOfUnknown } from './listeners.js';
+import { failure, internal, warnOfUnknown } from './internal.js';
 
 const DEFAULT_FRAME_MS = 100;
 

@@ -1,7 +1,6 @@
 // Several views on one screen.
 
-import { extend, failure, internal } from './internal.js';
-import { warnOfUnknown } from './listeners.js';
+import { extend, failure, internal, warnOfUnknown } from './internal.js';
 
 const MAX_VIEWS = 16;
 

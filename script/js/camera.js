@@ -1,14 +1,13 @@
 // Following, camera moves, leases and zones.
 
-import { callable, extend, finite, internal } from './internal.js';
-import { warnOfUnknown } from './listeners.js';
-import { endWith, own, ownIn } from './scope.js';
+import { callable, extend, finite, internal, warnOfUnknown } from './internal.js';
+import { endWith, own, ownIn, scopedPromise } from './scope.js';
 import { curveNamed, listener } from './tracks.js';
 
 const FOLLOWING = 'smooth offset zoom deadzone lookahead turnDelay lock';
 const FRAMING = `${FOLLOWING} rotation bounds small`;
 
-/** @type {{ view: string, resolve: () => void }[]} */
+/** @type {{ view: string, resolve: () => void, scopeId: number }[]} */
 let waiters = [];
 /** @type {Map<number, { handle: CameraZone, options: CameraZoneOptions, scopeId: number }>} */
 const zones = new Map();
@@ -51,7 +50,7 @@ function glide(kind, values, ms) {
 /** @param {string} view @returns {Promise<void>} */
 function settled(view) {
   internal.awaitCamera();
-  return new Promise((resolve) => waiters.push({ view, resolve }));
+  return scopedPromise((resolve, scopeId) => waiters.push({ view, resolve, scopeId }));
 }
 
 /** @param {string} view @param {object} framing @param {number} ms */
@@ -149,6 +148,7 @@ internal.announceCamera = () => {
   const before = entered;
   entered = new Map($.camera.views().map((view) => [view, internal.zoneOfView(view)]));
   const isMoving = (/** @type {{ view: string }} */ { view }) => entered.has(view) && $.camera.view(view).moving();
+  waiters = waiters.filter(({ scopeId }) => internal.scopeState(scopeId) === 'active');
   for (const waiter of waiters) if (!isMoving(waiter)) waiter.resolve();
   waiters = waiters.filter(isMoving);
   if (waiters.length) internal.awaitCamera();

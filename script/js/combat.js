@@ -1,6 +1,7 @@
 // `$.combat`: optional health by body zone, with armour and bleeding.
 
-import { failure, finite, internal } from './internal.js';
+import { callable, failure, finite, internal } from './internal.js';
+import { OwningScope } from './scope.js';
 
 /** @type {Record<BodyZone, { hp: number, bonus: number, isLethal?: boolean }>} */
 const ZONES = {
@@ -15,8 +16,27 @@ const DAMAGE_FACTOR = 1.35;
 const BLEEDS_FROM = 25;
 const BLEED_HP_S = 1;
 
-/** @type {WeakMap<RawNode, Zones>} */
-const healthOf = new WeakMap();
+/** What nodes have for one stay: a node that comes back from its pool has none. @template T */
+export class Belongings {
+  /** @type {WeakMap<RawNode, { thing: T, stayCount: number }>} */
+  #held = new WeakMap();
+
+  /** @param {RawNode} node @param {T} thing */
+  give(node, thing) {
+    this.#held.set(node, { thing, stayCount: internal.stayCount() });
+    return thing;
+  }
+
+  /** @param {Nodes} target */
+  of(target) {
+    const node = $(target).first();
+    const held = this.#held.get(/** @type {RawNode} */ (node.get(0)));
+    return held && (!node.exists() || internal.stayedSince.call(node, held.stayCount).exists()) ? held.thing : null;
+  }
+}
+
+/** @type {Belongings<Zones>} */
+const healthOf = new Belongings();
 /** @type {Set<Zones>} */
 const bleeders = new Set();
 
@@ -36,10 +56,13 @@ function absorb(armor, damage) {
   return blocked;
 }
 
+const fullHealth = () =>
+  /** @type {Record<BodyZone, number>} */ (Object.fromEntries(SLOTS.map((zone) => [zone, ZONES[zone].hp])));
+
 /** @implements {ZoneHealth} */
 class Zones {
   dead = false;
-  #hp = /** @type {Record<BodyZone, number>} */ (Object.fromEntries(SLOTS.map((zone) => [zone, ZONES[zone].hp])));
+  #hp = fullHealth();
   /** @type {Set<BodyZone>} */
   #bleeding = new Set();
   #node;
@@ -48,7 +71,11 @@ class Zones {
   /** @param {Wrapper} node @param {CombatOptions['onDeath']} onDeath */
   constructor(node, onDeath) {
     this.#node = node;
-    this.#onDeath = onDeath;
+    this.#onDeath = onDeath ? callable(onDeath) : undefined;
+    if (!node.exists()) return;
+    const scope = new OwningScope(internal.scopeOfNode(node));
+    scope.own(() => this.stopBleeding());
+    node.on('respawn', () => this.load({ zones: fullHealth(), bleeding: [] }), { scope });
   }
 
   /** @param {BodyZone} [slot] */
@@ -164,14 +191,10 @@ $.combat = {
   attach(target, { onDeath } = {}) {
     const node = rawNodeOf(target);
     const health = new Zones($(node), onDeath);
-    healthOf.get(node)?.stopBleeding();
-    healthOf.set(node, health);
-    return health;
+    healthOf.of(node)?.stopBleeding();
+    return healthOf.give(node, health);
   },
-  health(target) {
-    const node = $(target).get(0);
-    return (node && healthOf.get(node)) ?? null;
-  },
+  health: (target) => healthOf.of(target),
   hit: (target, ...blow) => ($.combat.health(target) ?? $.combat.attach(target)).hit(...blow),
   tick(seconds) {
     const elapsed = amountOf(seconds, 'the time');

@@ -1,8 +1,7 @@
 // The sugar of `$.gfx`: node renderers, shader files, the pixel-art profile, and `$.debug.draw`.
 
 import './debug.js';
-import { extend, failure, internal } from './internal.js';
-import { warnOfUnknown } from './listeners.js';
+import { extend, failure, internal, warnOfUnknown } from './internal.js';
 import { inScope, ownIn } from './scope.js';
 
 /** By tag, what ends its renderer's tie to a scope. @type {Map<string, () => void>} */

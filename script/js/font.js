@@ -1,7 +1,6 @@
 // `$.font`: font files and named text styles.
 
-import { extend, failure, internal } from './internal.js';
-import { warnOfUnknown } from './listeners.js';
+import { extend, failure, internal, warnOfUnknown } from './internal.js';
 
 /** @type {Map<string, TextStyle>} */
 const styles = new Map();

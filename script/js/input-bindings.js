@@ -2,9 +2,8 @@
 
 import { Source } from './anim-source.js';
 import { CAPTURE_PRIORITY } from './input.js';
-import { extend, failure, finite, internal } from './internal.js';
-import { warnOfUnknown } from './listeners.js';
-import { own } from './scope.js';
+import { extend, failure, finite, internal, warnOfUnknown } from './internal.js';
+import { own, scopedPromise } from './scope.js';
 import { oneOf } from './virtual-input.js';
 
 const STORE_KEY = 'input.bindings';
@@ -78,7 +77,7 @@ function capture(action, options) {
   const contextId = internal.openContext('capture', CAPTURE_PRIORITY, 'capture');
   /** @type {(result: CaptureResult) => void} */
   let resolve;
-  const promise = new Promise((settle) => {
+  const promise = scopedPromise((settle) => {
     resolve = settle;
   });
   const close = () => {

@@ -2,8 +2,7 @@
 
 import { readerOf } from './input.js';
 import { deviceOf, keysOf } from './input-bindings.js';
-import { extend, failure, finite, internal } from './internal.js';
-import { warnOfUnknown } from './listeners.js';
+import { extend, failure, finite, internal, warnOfUnknown } from './internal.js';
 import { own } from './scope.js';
 import { afterResize } from './window.js';
 

@@ -1,7 +1,7 @@
 // Contexts, mouse buttons by number, and `$.input.on`.
 
-import { extend, finite, internal } from './internal.js';
-import { Listeners, warnOfUnknown } from './listeners.js';
+import { extend, finite, internal, warnOfUnknown } from './internal.js';
+import { Listeners } from './listeners.js';
 import { own } from './scope.js';
 
 /** A game's priorities lie below these, and a text field keeps the keyboard even from a rebinding. */

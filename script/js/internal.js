@@ -38,6 +38,22 @@ export function callable(value) {
 }
 
 /**
+ * Warns of each option that is not among `known`, which are separated by spaces.
+ * @param {object | null | undefined} options
+ * @param {string} known
+ * @param {string} what
+ */
+export function warnOfUnknown(options, known, what) {
+  if (options === undefined || options === null) return;
+  if (typeof options !== 'object') {
+    throw failure('E_BAD_ARGUMENT', `${what}: the options must be an object, not ${internal.inspect(options)}`);
+  }
+  for (const key of Object.keys(options)) {
+    if (!` ${known} `.includes(` ${key} `)) internal.warn('E_UNKNOWN_NAME', `${what} has no option '${key}'`);
+  }
+}
+
+/**
  * Adds members to a part of `$`, checked against its declared type. Getters stay getters.
  * @template T
  * @param {T} owner

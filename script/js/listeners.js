@@ -1,31 +1,15 @@
-// What `$.input`, `$.window` and `$.camera` share: handlers with bare payloads, and checks of names.
+// Handlers with bare payloads, for `$.input` and `$.window`.
 
-import { callable, failure, internal } from './internal.js';
+import { callable, internal } from './internal.js';
 import { ownIn } from './scope.js';
 
-/**
- * Warns of each option that is not among `known`, which are separated by spaces.
- * @param {object | null | undefined} options
- * @param {string} known
- * @param {string} what
- */
-export function warnOfUnknown(options, known, what) {
-  if (options === undefined || options === null) return;
-  if (typeof options !== 'object') {
-    throw failure('E_BAD_ARGUMENT', `${what}: the options must be an object, not ${internal.inspect(options)}`);
-  }
-  for (const key of Object.keys(options)) {
-    if (!` ${known} `.includes(` ${key} `)) internal.warn('E_UNKNOWN_NAME', `${what} has no option '${key}'`);
-  }
-}
-
 export class Listeners {
-  /** @type {Map<string, { handler: Function, scopeId: number, disown: () => void }[]>} */
+  /** @type {Map<string, Set<{ handler: Function, scopeId: number, disown: () => void }>>} */
   #lists;
 
   /** @param {string} names of the events, separated by spaces */
   constructor(names) {
-    this.#lists = new Map(names.split(' ').map((name) => [name, []]));
+    this.#lists = new Map(names.split(' ').map((name) => [name, new Set()]));
   }
 
   /** @param {string} name @param {Function} handler @param {Scoped} [options] */
@@ -33,30 +17,21 @@ export class Listeners {
     const [list, scopeId] = [this.#lists.get(name), internal.lastingScope(options)];
     const entry = { handler: callable(handler), scopeId, disown() {} };
     if (!list) return internal.warn('E_UNKNOWN_NAME', `there is no event ${internal.inspect(name)} here`);
-    entry.disown = ownIn(scopeId, () => this.#drop(name, (held) => held === entry));
-    list.push(entry);
+    entry.disown = ownIn(scopeId, () => list.delete(entry));
+    list.add(entry);
   }
 
   /** @param {string} name @param {Function} [handler] */
   off(name, handler) {
-    this.#drop(name, (held) => !handler || held.handler === handler);
-  }
-
-  /** @param {string} name @param {(entry: { handler: Function }) => boolean} isDropped */
-  #drop(name, isDropped) {
-    const list = this.#lists.get(name);
-    if (!list) return;
-    for (const entry of list.filter(isDropped)) entry.disown();
-    this.#lists.set(
-      name,
-      list.filter((entry) => !isDropped(entry)),
-    );
+    const list = this.#lists.get(name) ?? new Set();
+    for (const entry of list) if ((!handler || entry.handler === handler) && list.delete(entry)) entry.disown();
   }
 
   /** @param {string} name @param {object} payload */
   emit(name, payload) {
-    for (const entry of [...(this.#lists.get(name) ?? [])]) {
-      if (this.#lists.get(name)?.includes(entry)) internal.runIn(entry.scopeId, entry.handler, undefined, payload);
+    const list = this.#lists.get(name) ?? new Set();
+    for (const entry of [...list]) {
+      if (list.has(entry)) internal.runIn(entry.scopeId, entry.handler, undefined, payload);
     }
   }
 }

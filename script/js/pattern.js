@@ -1,9 +1,9 @@
 // `$.pattern`: named sequences as data. They can only call functions that the game has registered.
 
-import { callable, failure, internal } from './internal.js';
+import { callable, failure, internal, warnOfUnknown } from './internal.js';
 import { checked, isParameter, kindOf } from './pattern-format.js';
 import { OwningScope } from './scope.js';
-import { awaitEvent, delay, drive, flowOf, NEXT_STEP_MS, Sequence, together } from './sequence.js';
+import { awaitEvent, delay, drive, flowOf, NEXT_STEP_MS, ROOT_OPTIONS, Sequence, together } from './sequence.js';
 
 /** @import { Routine, Setting } from './sequence.js' */
 /** @typedef {Record<string, any>} Params */
@@ -189,6 +189,7 @@ $.pattern = {
   has: (name) => patterns.has(name),
   run(name, options = {}) {
     lookUp(patterns, 'pattern', name);
+    warnOfUnknown(options, `${ROOT_OPTIONS} params stream`, 'run');
     const flow = Sequence.root(options, 'transient');
     // It owns what its actions schedule, so that nothing fires after it has ended.
     const scope = new OwningScope(internal.openScope(internal.scope(options), 'all but nodes'));

@@ -13,6 +13,8 @@ class NodePool {
   spawned = 0;
   released = 0;
   skipped = 0;
+  /** The scope of the scoped scene that made it. @type {Scope | undefined} */
+  madeIn = internal.scopedScene();
   /** @type {Set<RawNode>} */
   #active = new Set();
   /** @type {RawNode[]} */
@@ -20,8 +22,7 @@ class NodePool {
   /** Released while a tick's events were being delivered. More of those may name them. @type {RawNode[]} */
   #held = [];
   #heldOnTick = 0;
-  #removalsSeen = 0;
-  #sweepAtSize = 64;
+  #hasRemovedFree = false;
   /** Those that one spawn brought, and that end with it. @type {WeakMap<RawNode, Record<string, Handler>>} */
   #ownHandlers = new WeakMap();
   #markup;
@@ -48,6 +49,7 @@ class NodePool {
   #make(attributes) {
     const node = /** @type {RawNode} */ ($(this.#markup, attributes).attr('on', this.#handlers).get(0));
     poolOf.set(node, this);
+    internal.markPooled(node);
     this.created++;
     return node;
   }
@@ -72,20 +74,22 @@ class NodePool {
   }
 
   /** A pooled node that the game removed gives up its place. */
-  #forgetRemoved() {
-    if (this.#removalsSeen === internal.removalCount()) return;
-    this.#removalsSeen = internal.removalCount();
-    for (const node of this.#active) if (node.removed) this.#active.delete(node);
-    this.#free = this.#free.filter((node) => !node.removed);
+  static #forgetRemoved() {
+    for (const node of internal.takeRemovedFromPools() ?? []) {
+      const pool = poolOf.get(node);
+      if (pool && !pool.#active.delete(node)) pool.#hasRemovedFree = true;
+    }
   }
 
   get active() {
-    this.#forgetRemoved();
+    NodePool.#forgetRemoved();
     return this.#active.size;
   }
 
   get free() {
-    this.#forgetRemoved();
+    NodePool.#forgetRemoved();
+    if (this.#hasRemovedFree) this.#free = this.#free.filter((node) => !node.removed);
+    this.#hasRemovedFree = false;
     return this.#free.length + this.#held.length;
   }
 
@@ -95,8 +99,7 @@ class NodePool {
     if (this.#template.class && attributes.class) merged.class = `${this.#template.class} ${attributes.class}`;
     this.#isHolding();
     while (this.#free.at(-1)?.removed) this.#free.pop();
-    if (this.#active.size > this.#sweepAtSize) this.#sweepAtSize = 64 + 2 * this.active;
-    if (this.#active.size >= this.max && this.active >= this.max) {
+    if (this.active >= this.max) {
       this.skipped++;
       return $(null);
     }
@@ -135,11 +138,13 @@ class NodePool {
   clear() {
     const all = [...this.#active, ...this.#free.splice(0), ...this.#held.splice(0)];
     this.#active.clear();
-    return $.world.remove(all);
+    const nRemoved = $.world.remove(all);
+    NodePool.#forgetRemoved();
+    return nRemoved;
   }
 
   nodes() {
-    this.#forgetRemoved();
+    NodePool.#forgetRemoved();
     return $([...this.#active]);
   }
 
@@ -163,6 +168,8 @@ const total = (name, count) =>
 $.pool = {
   create(options) {
     if (typeof options?.name !== 'string') throw failure('E_BAD_ARGUMENT', 'create: a pool needs a name');
+    // Its template and hooks would still name the nodes of that scene.
+    if (pools.get(options.name)?.madeIn?.state === 'closed') $.pool.clear(options.name);
     if (!pools.has(options.name)) pools.set(options.name, new NodePool(options));
     return named(options.name);
   },

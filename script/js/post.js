@@ -1,7 +1,6 @@
 // `$.gfx.post`, its presets, `$.gfx.effect` and `$.gfx.fog`.
 
-import { extend, failure, internal } from './internal.js';
-import { warnOfUnknown } from './listeners.js';
+import { extend, failure, internal, warnOfUnknown } from './internal.js';
 import { own } from './scope.js';
 
 /** @type {Record<PostPreset, PostOptions>} */

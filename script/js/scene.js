@@ -1,19 +1,21 @@
 // `$.scene`: a scene is prepared while the old one still runs, and only then takes its place.
 
-import { callable, failure, finite, internal } from './internal.js';
-import { GAME, OwningScope } from './scope.js';
-import { drive, NEXT_STEP_MS, Sequence, start, together } from './sequence.js';
+import { callable, failure, finite, internal, warnOfUnknown } from './internal.js';
+import { GAME, OwningScope, scopedPromise } from './scope.js';
+import { delay, drive, NEXT_STEP_MS, Sequence, start, together } from './sequence.js';
 
 /** @import { Routine } from './sequence.js' */
 
 const TRANSITIONS = ['none', 'fade', 'wipe', 'checker'];
+const OPTIONS = /** @type {const} */ (['transition', 'ms', 'data', 'keepUI', 'steps', 'resources']);
 const HOOKS = /** @type {const} */ (['prepare', 'enter', 'exit', 'update', 'render']);
 /** Switching goes on in a pause, and belongs to no scene. @type {import('./sequence.js').Setting} */
 const SWITCHING = { scopeId: GAME, clock: 'ui' };
 
 /**
  * One stay in a scene. `ambientId` is where its hooks run.
- * @typedef {{ name: string, scene: Scene, scope: OwningScope, ambientId: number, options: AsyncLoadOptions }} Visit
+ * @typedef {{ name: string, scene: Scene, scope: OwningScope, ambientId: number, options: AsyncLoadOptions,
+ *   isEntered: boolean }} Visit
  */
 
 /** @type {Map<string, Scene>} */
@@ -27,6 +29,10 @@ let visit;
 let switching;
 /** The name of the scene that was last asked for. @type {string | undefined} */
 let wanted;
+/** The scene that the switch has yet to enter. @type {Visit | undefined} */
+let upcoming;
+/** @type {Sequence | undefined} */
+let beat;
 let progress = 1;
 /** `share` is its part of the switch's progress. @type {{ request: ResourceRequest, share: number } | undefined} */
 let loading;
@@ -85,6 +91,14 @@ function* veil(transition, to, ms) {
   }
 }
 
+/** Requests share this wait, so that one on every tick cannot put the switch off for ever. */
+function nextBeat() {
+  if (!beat?.isPending()) beat = delay(NEXT_STEP_MS, SWITCHING);
+  const wait = new Sequence();
+  beat.whenEnded(() => wait.end('done'));
+  return wait;
+}
+
 /** @param {LoadingStep[]} steps */
 function* work(steps) {
   const total = steps.reduce((sum, step) => sum + (step.total ?? 1), 0);
@@ -114,22 +128,23 @@ function* prepare(next, { resources = [], steps = [], data }) {
   return typeof prepared?.then === 'function' ? yield start(prepared, inside) : prepared;
 }
 
-/** @param {Visit} next @param {AsyncLoadOptions} options @param {() => void} onCommit @returns {Routine} */
-function* change(next, options, onCommit) {
+/** @param {Visit} next @param {AsyncLoadOptions} options @returns {Routine} */
+function* change(next, options) {
   const { transition = defaults.transition } = options;
   const ms = transition === 'none' ? 0 : Math.max(0, options.ms ?? defaults.ms);
   const run = (/** @type {Generator} */ routine) => () => drive(new Sequence(), routine, SWITCHING);
   try {
-    yield NEXT_STEP_MS;
+    yield nextBeat;
     const steps = [run(prepare(next, options)), run(veil(transition, ms > 0 ? 1 : 0, ms))];
     const [prepared] = yield together(new Sequence(), steps, SWITCHING, 'all');
     // What ended the wait may have been a callback in the middle of a tick.
     if (next.scene.prepare || options.steps || options.resources) yield NEXT_STEP_MS;
     [progress, loading] = [1, undefined];
-    onCommit();
+    [upcoming, next.isEntered] = [undefined, true];
     commit(next, prepared);
     if (cover > 0) yield NEXT_STEP_MS;
   } catch (error) {
+    if (upcoming === next) upcoming = undefined;
     next.scope.close();
     internal.run(() => {
       throw error;
@@ -146,6 +161,26 @@ function checkTransition(transition, ms) {
   throw failure('E_UNKNOWN_NAME', `the transition must be one of ${TRANSITIONS.join(', ')}, not '${transition}'`);
 }
 
+/** @param {string} name @param {Scene} scene @param {AsyncLoadOptions} options */
+function begin(name, scene, options) {
+  switching?.cancel();
+  const scope = new OwningScope(internal.openScope(GAME));
+  const ambientId = scene.scoped ? scope.scopeId : internal.openScope(scope, 'transient');
+  const [next, flow] = [{ name, scene, scope, ambientId, options, isEntered: false }, new Sequence()];
+  [switching, upcoming, wanted, progress, loading] = [flow, next, name, 0, undefined];
+  drive(flow, change(next, options), SWITCHING).atEnd(() => {
+    if (upcoming === next) upcoming = undefined;
+    if (!next.isEntered) scope.close();
+  });
+}
+
+/** Whether a request only repeats the one under way. @param {string} name @param {AsyncLoadOptions} options */
+function isUnderWay(name, options) {
+  if (upcoming?.name !== name || upcoming.scene !== scenes.get(name)) return false;
+  const asked = upcoming.options;
+  return OPTIONS.every((key) => asked[key] === options[key]);
+}
+
 /**
  * Gives whether the scene was entered.
  * @param {string} name
@@ -153,6 +188,7 @@ function checkTransition(transition, ms) {
  * @returns {Promise<boolean>}
  */
 function request(name, options = {}) {
+  warnOfUnknown(options, OPTIONS.join(' '), 'load');
   checkTransition(options.transition ?? defaults.transition, options.ms ?? defaults.ms);
   for (const step of options.steps ?? []) callable(step?.work);
 
@@ -163,25 +199,14 @@ function request(name, options = {}) {
     });
     return Promise.resolve(false);
   }
-  switching?.cancel();
-  const scope = new OwningScope(internal.openScope(GAME));
-  const ambientId = scene.scoped ? scope.scopeId : internal.openScope(scope, 'transient');
-  const [next, flow] = [{ name, scene, scope, ambientId, options }, new Sequence()];
-  let isCommitted = false;
-  [switching, wanted, progress, loading] = [flow, name, 0, undefined];
-  const routine = change(next, options, () => {
-    isCommitted = true;
-  });
-  return new Promise((resolve) => {
-    drive(flow, routine, SWITCHING).atEnd(() => {
-      if (!isCommitted) scope.close();
-
-      resolve(isCommitted);
-    });
-  });
+  if (!isUnderWay(name, options)) begin(name, scene, { ...options });
+  const [flow, next] = [/** @type {Sequence} */ (switching), /** @type {Visit} */ (upcoming)];
+  return scopedPromise((resolve) => flow.atEnd(() => resolve(next.isEntered)));
 }
 
 internal.sceneVisit = () => ({ name: visit?.name, options: visit?.options, wanted });
+
+internal.scopedScene = () => (visit?.scene.scoped ? visit.scope : undefined);
 
 $.scene = {
   add(name, scene) {
@@ -203,7 +228,7 @@ $.scene = {
   loadAsync: (name, options) => request(name, options),
   restart: (options) => (visit ? $.scene.load(visit.name, options) : $.scene),
   push(name, options) {
-    if (visit && scenes.has(name)) stack.push(visit.name);
+    if (visit && scenes.has(name) && !isUnderWay(name, options ?? {})) stack.push(visit.name);
     return $.scene.load(name, options);
   },
   pop(options) {

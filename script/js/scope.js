@@ -1,6 +1,6 @@
 // `$.scope`, and how the built-in scripts tie things to the scope that made them.
 
-import { callable, extend, failure, internal } from './internal.js';
+import { callable, extend, failure, internal, warnOfUnknown } from './internal.js';
 
 export const GAME = 0;
 
@@ -39,6 +39,17 @@ export function inScope(body, options) {
       return internal.callIn(scopeId, body, this, ...args);
     }
   );
+}
+
+/**
+ * A promise after whose `await` the code goes on in the scope that is ambient now, whoever settles it.
+ * @template T
+ * @param {(resolve: (value: T) => void, scopeId: number) => unknown} begin
+ * @returns {Promise<T>}
+ */
+export function scopedPromise(begin) {
+  const scopeId = internal.scope();
+  return new Promise((resolve) => begin((value) => internal.resumeIn(scopeId, resolve, value), scopeId));
 }
 
 /** @implements {Scope} */
@@ -97,6 +108,7 @@ export function endWith(node, end, endsOnDeath) {
 
 extend($, {
   scope(options = {}) {
+    warnOfUnknown(options, 'scope node untilDeath keepNodes', 'scope');
     const scope = new OwningScope(
       internal.openScope(internal.scope(options), options.keepNodes ? 'all but nodes' : 'everything'),
     );

@@ -9,7 +9,12 @@ import { endWith, GAME, OwningScope, ownIn } from './scope.js';
 /** The pending flows that no other flow waits for. @type {Set<Sequence>} */
 export const roots = new Set();
 
+export const ROOT_OPTIONS = 'scope node untilDeath clock';
+
 const nothing = () => {};
+
+/** Whether it is one of a promise's own resolving functions, as an `await` gives. @param {Function} handler */
+const settlesPromise = (handler) => handler.name === '' && String(handler).endsWith('[native code]\n}');
 
 /** @implements {Flow} */
 export class Sequence {
@@ -23,11 +28,16 @@ export class Sequence {
   #cleanUps = [];
   /** Logs a failure, unless something comes to handle it before the callback ends. @type {Promise<never> | undefined} */
   #unheard;
+  /** Where code that awaits it goes on. @type {number | undefined} */
+  #homeId;
 
   /** A flow that the game starts. @param {FlowOptions} [options] @param {'lasting' | 'transient'} [kind] */
   static root(options, kind = 'lasting') {
     const scopeId = kind === 'lasting' ? internal.lastingScope(options) : internal.scope(options);
+    // Refuses an unknown clock.
+    internal.steps(options?.clock);
     const flow = new Sequence();
+    flow.#homeId = internal.scope(options);
     const cancel = () => flow.cancel();
     if (options?.node !== undefined) flow.atEnd(endWith(options.node, cancel, options.untilDeath ?? true));
     roots.add(flow);
@@ -80,10 +90,14 @@ export class Sequence {
   // biome-ignore lint/suspicious/noThenProperty: being awaitable is the point
   then(onDone, onFailure) {
     const [next, scopeId] = [new Sequence(), internal.scope()];
+    const homeId = this.#homeId ?? scopeId;
+    next.#homeId = homeId;
     this.whenEnded((state, result) => {
       const handler = state === 'done' ? onDone : state === 'failed' ? onFailure : undefined;
       if (typeof handler !== 'function') next.end(state, result);
-      else if (next.state === 'pending') next.attempt(() => internal.callIn(scopeId, handler, undefined, result));
+      else if (next.state !== 'pending') return;
+      else if (settlesPromise(handler)) next.attempt(() => internal.resumeIn(homeId, handler, result));
+      else next.attempt(() => internal.callIn(scopeId, handler, undefined, result));
     });
     return next.atEnd(() => this.cancel());
   }
@@ -124,6 +138,9 @@ export class Sequence {
 /** @param {any} value */
 export const isThenable = (value) => typeof value?.then === 'function';
 
+/** @param {any} value @returns {value is Routine} */
+export const isRoutine = (value) => value?.[Symbol.toStringTag] === 'Generator';
+
 /** A flow that ends as a thenable does, or that is done with any other value. @param {any} value */
 export function flowOf(value) {
   if (value instanceof Sequence) return value;
@@ -158,6 +175,7 @@ export const NEXT_STEP_MS = 1;
 /** @param {unknown} step @param {Setting} setting @param {number} [index] */
 export function start(step, setting, index = 0) {
   const given = typeof step === 'function' ? internal.callIn(setting.scopeId, step, undefined, index) : step;
+  if (isRoutine(given)) return drive(new Sequence(), given, setting);
   return typeof given === 'number' ? delay(given, setting) : flowOf(given);
 }
 
@@ -172,6 +190,15 @@ function started(step, setting, index) {
   }
 }
 
+/** What a generator has yielded, as a step. @param {unknown} value */
+function stepOf(value) {
+  if (value === undefined) return NEXT_STEP_MS;
+  if (value && ['object', 'string'].includes(typeof value) && !isThenable(value) && !isRoutine(value)) {
+    internal.warn('E_BAD_ARGUMENT', 'a flow yielded something that cannot be waited for, and goes on at once');
+  }
+  return value;
+}
+
 /**
  * Runs a generator, which waits for each step that it yields. A loop, so that instant steps take no stack.
  * @param {Sequence} flow
@@ -181,7 +208,11 @@ function started(step, setting, index) {
 export function drive(flow, routine, setting) {
   /** @type {Sequence | undefined} */
   let awaited;
+  /** The most common step, a time, needs no flow of its own. @type {number | undefined} */
+  let timerId;
   let isRunning = false;
+  const timing = { clock: setting.clock };
+  const wake = () => advance('done', undefined);
   const advance = (/** @type {Flow['state']} */ state, /** @type {unknown} */ result) => {
     isRunning = true;
     try {
@@ -190,7 +221,12 @@ export function drive(flow, routine, setting) {
         const resume = state === 'done' ? routine.next : routine.throw;
         const { done, value } = internal.callIn(setting.scopeId, resume, routine, result);
         if (done) return void flow.end('done', value);
-        awaited = started(value, setting);
+        const step = stepOf(value);
+        if (typeof step === 'number' && step > 0) {
+          timerId = internal.addOwnTimer(step, wake, timing);
+          return;
+        }
+        awaited = started(step, setting);
         roots.delete(awaited);
         state = 'pending';
         awaited.whenEnded((ended, gave) => {
@@ -208,6 +244,7 @@ export function drive(flow, routine, setting) {
   const stop = () => {
     if (isRunning) return;
     awaited?.cancel();
+    if (timerId !== undefined) $.time.cancel(timerId);
     internal.runIn(setting.scopeId, routine.return, routine);
   };
   flow.atEnd(stop);

@@ -1,8 +1,8 @@
 // `$.signal`: a bus of named signals, apart from node events.
 
-import { callable, failure, finite, internal } from './internal.js';
-import { ownIn } from './scope.js';
-import { expire, Sequence, settingOf } from './sequence.js';
+import { callable, failure, finite, internal, warnOfUnknown } from './internal.js';
+import { endWith, ownIn } from './scope.js';
+import { expire, ROOT_OPTIONS, Sequence, settingOf } from './sequence.js';
 
 /** One emit may cause this many more, which is where a signal that emits itself is stopped. */
 const MAX_QUEUED = 100_000;
@@ -53,9 +53,17 @@ function add(name, handler, priority, isOnce, scopeId) {
 
 /** @param {string} name @param {Function} handler @param {SignalOptions | undefined} options @param {boolean} isOnce */
 function subscribe(name, handler, options, isOnce) {
+  warnOfUnknown(options, 'scope priority node', 'a signal handler');
   const [priority, owner] = [finite(options?.priority ?? 0, 'the priority'), internal.lastingScope(options)];
-  const subscriber = add(named(name), callable(handler), priority, isOnce, internal.scope(options));
-  subscriber.onDrop = ownIn(owner, () => drop(subscriber));
+  [name, handler] = [named(name), callable(handler)];
+  const end = () => drop(subscriber);
+  const forgetNode = options?.node === undefined ? undefined : endWith(options.node, end, false);
+  const subscriber = add(name, handler, priority, isOnce, internal.scope(options));
+  const disown = ownIn(owner, end);
+  subscriber.onDrop = () => {
+    disown();
+    forgetNode?.();
+  };
   return subscriber.id;
 }
 
@@ -102,6 +110,7 @@ $.signal = {
     }
   },
   waitFor(name, options) {
+    warnOfUnknown(options, `${ROOT_OPTIONS} timeout`, 'waitFor');
     const timeout = options?.timeout === undefined ? undefined : finite(options.timeout, 'the timeout');
     named(name);
     const flow = Sequence.root(options);

@@ -1,7 +1,7 @@
 // `$.task`: long work in slices, within a budget of real time for each frame.
 
-import { callable, failure, finite, internal } from './internal.js';
-import { Sequence } from './sequence.js';
+import { callable, failure, finite, internal, warnOfUnknown } from './internal.js';
+import { ROOT_OPTIONS, Sequence } from './sequence.js';
 
 /** @type {Set<SlicedTask>} */
 const running = new Set();
@@ -17,19 +17,20 @@ class SlicedTask {
 
   /** @param {Iterator<unknown>} work Yields its progress, if it knows it. @param {TaskOptions} options */
   constructor(work, options) {
+    warnOfUnknown(options, `${ROOT_OPTIONS} budget label done total step`, 'a task');
     const { budget = 4, label = '', done } = options;
     this.#work = work;
     this.#budgetMs = finite(budget, 'the budget');
     this.#scopeId = internal.scope(options);
     this.label = label;
     if (done !== undefined) callable(done);
-    running.add(this);
     this.#flow = Sequence.root(options).finally((state) => {
       running.delete(this);
       this.finished = true;
       if (state === 'done') this.progress = 1;
       if (done) internal.runIn(this.#scopeId, done, undefined, state !== 'done');
     });
+    running.add(this);
   }
 
   /** At least one step, so that any budget makes progress. */
@@ -76,7 +77,9 @@ $.task = {
   chunked: (options) => new SlicedTask(counting(finite(options?.total, 'the total'), callable(options.step)), options),
   each(body, options = {}) {
     const work = callable(body)();
-    if (typeof work?.next !== 'function') throw failure('E_BAD_ARGUMENT', 'each: expected a generator function');
+    if (typeof work?.next !== 'function' || Symbol.asyncIterator in work) {
+      throw failure('E_BAD_ARGUMENT', 'each: expected a generator function, written function* () {…}');
+    }
     return new SlicedTask(work, options);
   },
   list(items, step, options = {}) {

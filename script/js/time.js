@@ -32,7 +32,8 @@ function token(take, options) {
 
 /** @param {number} factor @param {number} ms @param {Scoped} [options] */
 const hold = (factor, ms, options) => {
-  finite(factor, 'the speed');
+  if (finite(factor, 'the speed') > 1)
+    internal.warn('E_BAD_NUMBER', `slow(ms, speed): a speed of ${factor} counts as 1`);
   finite(ms, 'the time');
   return token(() => internal.hold(factor, ms), options?.scope ? options : null);
 };
@@ -69,7 +70,8 @@ extend(time, {
   duration(n, options) {
     /** @type {(() => void)[]} */
     const waiters = [];
-    let end = time.tick() + finite(n, 'the number of ticks');
+    const now = () => internal.steps(options?.clock);
+    let end = now() + finite(n, 'the number of ticks');
     let hasEnded = false;
     const timer = time.afterTicks(
       n,
@@ -80,15 +82,15 @@ extend(time, {
       options,
     );
     return {
-      left: () => Math.max(0, end - time.tick()),
-      expired: () => time.tick() >= end,
+      left: () => Math.max(0, end - now()),
+      expired: () => now() >= end,
       onEnd(waiter) {
         if (hasEnded) waiter();
         else waiters.push(callable(waiter));
         return this;
       },
       cancel() {
-        end = Math.min(end, time.tick());
+        end = Math.min(end, now());
         return timer.cancel();
       },
     };

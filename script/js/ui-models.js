@@ -1,7 +1,6 @@
 // `$.ui.model`, and the getters that are called once a frame.
 
-import { extend, failure, internal } from './internal.js';
-import { warnOfUnknown } from './listeners.js';
+import { extend, failure, internal, warnOfUnknown } from './internal.js';
 import { own } from './scope.js';
 
 /** @typedef {{ object: any, values: Record<string, any>, scopeId: number, end: () => void }} Model */

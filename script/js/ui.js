@@ -1,7 +1,6 @@
 // `$.ui.doc`: a document's object, its handlers, and what ties both to scopes.
 
-import { callable, extend, failure, internal } from './internal.js';
-import { warnOfUnknown } from './listeners.js';
+import { callable, extend, failure, internal, warnOfUnknown } from './internal.js';
 import { own, ownIn } from './scope.js';
 import { poll } from './ui-models.js';
 

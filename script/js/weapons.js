@@ -1,6 +1,6 @@
 // `$.weapons`: the optional bookkeeping of guns. A gun says whether and how it fires, and spawns nothing.
 
-import { rawNodeOf } from './combat.js';
+import { Belongings, rawNodeOf } from './combat.js';
 import { failure, finite, internal } from './internal.js';
 
 const DEFAULTS = {
@@ -30,8 +30,8 @@ const EPSILON_S = 1e-9;
 const weapons = new Map();
 /** @type {Map<string, WeaponMod>} */
 const mods = new Map();
-/** @type {WeakMap<RawNode, Gun>} */
-const gunOf = new WeakMap();
+/** @type {Belongings<Gun>} */
+const gunOf = new Belongings();
 
 /** @template T @param {Map<string, T>} known @param {string} id @param {string} what */
 function named(known, id, what) {
@@ -215,13 +215,6 @@ $.weapons = {
   get: (id) => (weapons.has(id) ? { ...named(weapons, id, 'weapon') } : null),
   list: () => [...weapons.keys()].sort(),
   create: (id) => new Firearm(named(weapons, id, 'weapon')),
-  give(target, id) {
-    const gun = $.weapons.create(id);
-    gunOf.set(rawNodeOf(target), gun);
-    return gun;
-  },
-  of(target) {
-    const node = $(target).get(0);
-    return (node && gunOf.get(node)) ?? null;
-  },
+  give: (target, id) => gunOf.give(rawNodeOf(target), $.weapons.create(id)),
+  of: (target) => gunOf.of(target),
 };

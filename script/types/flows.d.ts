@@ -9,8 +9,8 @@ interface FlowOptions extends Scoped {
   clock?: Clock;
 }
 
-/** A time to wait, a flow or promise to wait for, or a function that may give either. */
-type FlowStep = number | Thenable | ((index: number) => unknown);
+/** A time to wait, a flow or promise to wait for, a generator to run, or a function that may give one of those. */
+type FlowStep = number | Thenable | Generator<any, unknown, any> | ((index: number) => unknown);
 
 type Thenable = { then(onDone: (value: any) => any, onFailure: (error: any) => any): unknown };
 
@@ -47,7 +47,7 @@ interface Flows {
   after(ms: number, step: () => unknown, options?: FlowOptions): Flow;
   /** Tests now and on each tick, and gives the first truthy result. */
   until(test: () => unknown, options?: FlowOptions): Flow;
-  /** Gives the next event of that name from the nodes, or from `$` for null. */
+  /** Gives the next event of that name from the nodes, or from `$` for null. Their removal does not end the wait: `node` does. */
   event(nodes: Nodes, name: string, options?: FlowOptions): Flow;
   /** Cancels the step and fails with `E_EXPIRED` if it takes longer. */
   timeout(ms: number, step: FlowStep, options?: FlowOptions): Flow;
@@ -61,6 +61,8 @@ interface Flows {
 }
 
 interface SignalOptions extends Scoped {
+  /** It is dropped when this node is removed or released. */
+  node?: Nodes;
   /** Higher is earlier. Equals go in the order they subscribed. */
   priority?: number;
 }

@@ -73,6 +73,9 @@ pub struct Timeline {
     pub(crate) is_dropped: bool,
     #[serde(skip)]
     pub listener: Callback,
+    /// Where it was started, and so where code that awaits it goes on.
+    #[serde(skip)]
+    pub scope: sente_kernel::scopes::ScopeId,
 }
 
 /// What tracks write.
@@ -96,6 +99,7 @@ impl Timeline {
             clock: Domain::Simulation,
             outlives_scene: false,
             owner: None,
+            scope: Default::default(),
             is_dropped: false,
             listener: Callback::default(),
         }

@@ -8,7 +8,8 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
         ("park", park),
         ("revive", revive),
         ("deliveringTick", |host, _| Ok(if host.is_delivering { host.world.core.clock.tick() } else { 0 }.into())),
-        ("removalCount", |host, _| Ok(host.objects.n_removals.into())),
+        ("markPooled", mark_pooled),
+        ("takeRemovedFromPools", take_removed),
     ])?;
     api.script("pool.js", include_str!("../../js/pool.js"));
     Ok(())
@@ -26,6 +27,18 @@ impl Host {
         }
         Ok(())
     }
+}
+
+fn mark_pooled(host: &mut Host, call: &Call) -> Result {
+    let row = host.target_row(&call[0])?;
+    host.objects.of(row).is_pooled = true;
+    Ok(Value::UNDEFINED)
+}
+
+/// Undefined if there are none.
+fn take_removed(host: &mut Host, _: &Call) -> Result {
+    let removed = &mut host.objects.removed_from_pools;
+    if removed.is_empty() { Ok(Value::UNDEFINED) } else { Value::array(removed.drain(..).map(Ok)) }
 }
 
 fn park(host: &mut Host, call: &Call) -> Result {

@@ -26,6 +26,10 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
         ("runIn", |host, call| {
             Ok(host.in_scope(id_in(call)?, |host| host.run(&call[1], &call[2], rest(call))).unwrap_or_default())
         }),
+        ("resumeIn", |host, call| {
+            host.callbacks.resumptions.push_back((id_in(call)?, call[1].clone(), call[2].clone()));
+            Ok(Value::UNDEFINED)
+        }),
         ("onClose", on_close),
         ("offClose", off_close),
         ("setSceneScope", |host, call| {

@@ -105,7 +105,8 @@ fn clock_of(host: &mut Host, value: &Value) -> Result<Domain> {
 /// A timeline that a scope owns needs a listener, even if nothing waits: it ends when that is revoked.
 fn start(host: &mut Host, mut timeline: Timeline, listener: Option<&Value>) -> Result<u64> {
     let row = timeline.owner.map(|owner| owner.row);
-    timeline.outlives_scene = host.callbacks.scopes.is_explicit(host.callbacks.scope());
+    timeline.scope = host.callbacks.scope();
+    timeline.outlives_scene = host.callbacks.scopes.is_explicit(timeline.scope);
     let callback = match (listener, row) {
         (Some(listener), Some(row)) => host.hold_for_node(row, listener)?,
         (Some(listener), None) => host.callbacks.hold(listener)?,
@@ -163,7 +164,7 @@ fn await_tweens(host: &mut Host, call: &Call) -> Result {
             Some(entry) => entry.function = call[2].clone(),
             // Only its node ends it, so the scope that waits for it must not.
             None if timeline.listener == Callback::default() => {
-                timeline.listener = host.callbacks.hold_in(&call[2], host.callbacks.scope(), ScopeId::GAME)?;
+                timeline.listener = host.callbacks.hold_in(&call[2], timeline.scope, ScopeId::GAME)?;
             }
             None => {}
         }
@@ -261,7 +262,11 @@ fn deliver_cues(host: &mut Host) -> Result<()> {
             CueKind::Finished => &[2.into()],
             CueKind::Dropped => &[3.into()],
         };
-        host.run_callback(cue.listener, &Value::UNDEFINED, args);
+        // A closing scope takes its nodes with it, and what awaited their tweens must not go on.
+        let scope = host.callbacks.get(cue.listener).map(|entry| entry.scope).unwrap_or_default();
+        if !matches!(cue.kind, CueKind::Dropped) || host.callbacks.scopes.is_open(scope) {
+            host.run_callback(cue.listener, &Value::UNDEFINED, args);
+        }
         if matches!(cue.kind, CueKind::Finished | CueKind::Dropped) {
             host.callbacks.release(cue.listener);
         }

@@ -1,5 +1,6 @@
 //! Running the game's functions: an error in one is logged and the game goes on, and none can run for ever.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use sente_kernel::diagnostics::Severity;
@@ -99,6 +100,9 @@ pub(crate) struct Callbacks {
     /// Errors that have no place yet, and the function that each came from. They are logged from the outermost callback,
     /// where there is stack to spare for looking.
     unplaced: Vec<(sente_kernel::Error, Value)>,
+    /// A promise's resolving function and its value. A job carries no scope, so each is called when no other job is
+    /// left, and all the jobs that follow from it run in its scope.
+    pub resumptions: VecDeque<(ScopeId, Value, Value)>,
 }
 
 impl Callbacks {
@@ -244,9 +248,10 @@ impl Host {
         if self.callbacks.depth > 0 {
             return;
         }
+        let ambient = self.callbacks.ambient;
         while !self.watchdog.has_fired {
             self.callbacks.begin_run();
-            let outcome = self.run_next_job();
+            let outcome = self.run_next_job().or_else(|| self.resume_next());
             let failure = outcome.map(|outcome| outcome.err().map(|throw: Throw| self.explain(throw)));
             self.callbacks.depth -= 1;
             match failure {
@@ -255,6 +260,7 @@ impl Host {
                 None => break,
             }
         }
+        self.callbacks.ambient = ambient;
         self.report_rejections();
         while let Some((mut error, from)) = self.callbacks.unplaced.pop() {
             error.place = self.place_of(&from).or_else(|| self.place_of(function));
@@ -264,6 +270,13 @@ impl Host {
             return self.recover_from_timeout();
         }
         self.watchdog.since = None;
+    }
+
+    #[inline]
+    fn resume_next(&mut self) -> Option<Result<()>> {
+        let (scope, resolve, value) = self.callbacks.resumptions.pop_front()?;
+        self.callbacks.ambient = scope;
+        Some(self.call(&resolve, &Value::UNDEFINED, &[value]).map(drop))
     }
 
     #[cold]

@@ -56,9 +56,8 @@ impl Host {
         for &row in &self.world.core.nodes.slots.removed()[first..] {
             self.world.physics.remove_node(row);
             self.world.action.remove_node(row);
-            self.objects.of(row).removed_by = self.callbacks.run_id;
+            self.objects.note_removal(row, self.callbacks.run_id);
         }
-        self.objects.n_removals += 1;
     }
 
     /// Removes the node and its descendants at once, then tells each. Gives how many there were.

@@ -56,6 +56,7 @@ pub(crate) struct NodeObjects {
     pub attrs: Value,
     pub data: Value,
 
+    pub is_pooled: bool,
     /// What `n_stays` became when it was made, or last came out of a pool.
     pub stay: u64,
     /// The ambient scope when that happened.
@@ -75,7 +76,8 @@ pub(crate) struct Objects {
     /// The low bits of the tick in which each stay began. They are apart, since moving a crowd reads them all.
     born_ticks: Vec<u32>,
     empty: Value,
-    pub n_removals: u64,
+    /// The raw nodes of pools that were removed, until script asks for them.
+    pub removed_from_pools: Vec<Value>,
     pub n_stays: u64,
 }
 
@@ -86,6 +88,13 @@ impl Objects {
             self.by_row.resize_with(row.index() + 1, NodeObjects::default);
         }
         &mut self.by_row[row.index()]
+    }
+
+    pub(super) fn note_removal(&mut self, row: Row, run_id: u64) {
+        let objects = self.of(row);
+        objects.removed_by = run_id;
+        let raw = objects.is_pooled.then(|| objects.raw.clone());
+        self.removed_from_pools.extend(raw);
     }
 
     /// The scope that removes the node.

@@ -190,3 +190,10 @@ test(
   },
   { size: [320, 180] },
 );
+
+test('a duration counts the steps of its own clock', async () => {
+  $.time.pause();
+  const duration = $.time.duration(5, { clock: 'ui' });
+  await $.test.frames(6);
+  equal([duration.left(), duration.expired()], [0, true]);
+});

@@ -269,3 +269,66 @@ test('a trace shows an attack, its contact, the damage, the death and the transi
   const { node, source, data } = chain.find(({ name }) => name === 'hit');
   equal([node, source, data.damage], ['#enemy', '#hero', 30]);
 });
+
+test('a bare yield waits a tick, and a generator is a step wherever one is taken', async () => {
+  const pause = function* () {
+    yield;
+    yield 50;
+  };
+  const ways = [
+    () => $.flow.run(pause),
+    () => $.flow.series([pause]),
+    () => $.flow.parallel([pause()]),
+    () => $.flow.repeat(1, pause),
+    () => $.flow.after(0, pause),
+    () =>
+      $.flow.run(function* () {
+        yield pause();
+      }),
+  ];
+  for (const begin of ways) {
+    const flow = begin();
+    await ticks(3);
+    equal(flow.state, 'pending', String(begin));
+    await ticks(1);
+    equal(flow.state, 'done', String(begin));
+  }
+});
+
+test('a signal handler ends with its node', () => {
+  const node = $('<enemy>');
+  $.signal.on('alarm', () => {}, { node });
+  equal($.signal.emit('alarm'), 1);
+  node.remove();
+  equal([$.signal.emit('alarm'), $.diag.counts().scopes], [0, 0]);
+});
+
+test('what would do nothing is named, and a refused flow leaves nothing behind', () => {
+  $.pattern.define('p', { steps: [{ wait: 100 }] });
+  $.test.throws('E_BAD_ARGUMENT', () => $.pattern.run('p', { clock: 'wall' }));
+  $.test.throws('E_BAD_ARGUMENT', () => $.flow.delay(5, { clock: 'wall' }));
+  $.test.throws('E_BAD_ARGUMENT', () => $.task.each(function* () {}, { clock: 'wall' }));
+  $.test.throws('E_BAD_ARGUMENT', () => $.task.each(async function* () {}));
+  $.test.throws('E_BAD_ARGUMENT', () => $.scene.load('a', 'none'));
+  equal([$.flow.active(), $.task.running()], [0, 0]);
+
+  $.scene.add('a', () => {});
+  const slips = {
+    clok: () => $.flow.series([5], { clok: 'ui' }),
+    parms: () => $.pattern.run('p', { parms: {} }),
+    budjet: () => $.task.list([], () => {}, { budjet: 1 }),
+    prio: () => $.signal.on('s', () => {}, { prio: 1 }),
+    timout: () => $.signal.waitFor('s', { timout: 1 }),
+    nod: () => $.scope({ nod: 1 }),
+    transtion: () => $.scene.load('a', { transtion: 'none' }),
+    'speed of 200': () => $.time.slow(0.3, 200),
+    'cannot be waited for': () =>
+      $.flow.run(function* () {
+        yield $('<rect>').flash('red');
+      }),
+  };
+  for (const [word, slip] of Object.entries(slips)) {
+    slip();
+    $.test.check($.diag.list().at(-1)?.message.includes(word), word);
+  }
+});

@@ -367,3 +367,10 @@ test('a mistake in a description is named by its place', () => {
     'a',
   );
 });
+
+test('a clip that is missing is named with its state', async () => {
+  $.test.expectError('E_UNKNOWN_NAME');
+  $('<rect>').stateMachine({ states: { idle: { after: { ms: 10, target: 'run' } }, run: { clip: 'rnu' } } });
+  await $.test.ticks(2);
+  equal($.diag.list().at(-1).message, "the state machine, clip of 'run': there is no clip 'rnu'");
+});

@@ -96,3 +96,20 @@ test('a file defines weapons and mods, all or none, and mods multiply or add', (
   near(gun.fire(), { damage: 12, pellets: 4, penetration: 1 });
   equal([gun.detach('barrel'), gun.detach('barrel'), gun.stats.damage], [true, false, 8]);
 });
+
+test('a respawn heals the zones, and a pooled node comes back with no wounds and no gun', async () => {
+  const hero = $('<player>');
+  $.combat.hit(hero, 100, 'head');
+  hero.respawn();
+  equal([$.combat.health(hero).get('head'), $.combat.hit(hero, 100, 'head').dead, hero.alive()], [35, true, false]);
+
+  const pool = $.pool.create({ name: 'foes', tag: 'enemy' });
+  const first = pool.spawn();
+  $.weapons.define({ id: 'pistol' }).give(first, 'pistol');
+  equal($.combat.hit(first, 100, 'legs').bleeding, true);
+  first.release();
+  await $.test.ticks(2);
+  const second = pool.spawn();
+  $.combat.tick(500);
+  equal([pool.created, second.alive(), $.combat.health(second), $.weapons.of(second)], [1, true, null, null]);
+});

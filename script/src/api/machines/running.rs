@@ -166,7 +166,8 @@ impl Cause<'_> {
 
     /// Plays a state's clip. One that cannot play is logged, and the transition goes on without it.
     fn show(&self, host: &mut Host, state: Option<StateId>, transition: Option<&Transition>) -> Result<()> {
-        let Some(wish) = state.and_then(|state| self.chart.state(state).clip.as_ref()) else {
+        let state = state.map(|state| self.chart.state(state));
+        let Some((name, wish)) = state.and_then(|state| Some((&state.name, state.clip.as_ref()?))) else {
             return self.stop_clip(host);
         };
         let machine = host.world.machines.get(self.id);
@@ -188,7 +189,7 @@ impl Cause<'_> {
         });
         let Err(throw) = shown else { return Ok(()) };
         let mut error = host.explain(throw);
-        error.message = format!("{}: {}", self.chart.name, error.message);
+        error.message = format!("{}, clip of '{name}': {}", self.chart.name, error.message);
         if error.place.is_some() {
             host.log(Severity::Error, error)
         } else {
