@@ -63,8 +63,13 @@ function attrsOf(node, tag, { hasParallax, outline, ...hidden }) {
 
 /** The calls that made a map, and its edits since. @param {Wrapper} map */
 function mapDataOf(map) {
+  const { recipe, batches } = internal.tilemapMemory(map);
+  let nBatches = 0;
   /** @type {unknown[][]} */
-  const calls = [...(internal.tilemapMemory(map).recipe?.calls.values() ?? [])];
+  const calls = [...(recipe?.calls.values() ?? [])].map((call) => {
+    if (!['load', 'stamp'].includes(call[0])) return call;
+    return call.with(-1, { ...call.at(-1), undrawn: batches[nBatches++].undrawn });
+  });
   if (calls.some(([name, room]) => name === 'stamp' && typeof room !== 'string')) {
     throw failure('E_UNSUPPORTED', 'a map that was stamped from another node has no data; stamp it from a file');
   }

@@ -1,4 +1,4 @@
-// `$.prefab`: the registry, its files, and the objects of maps.
+// `$.prefab`: the registry and its files.
 
 import { Source } from './anim-source.js';
 import { extend, failure, finite, internal } from './internal.js';
@@ -60,7 +60,9 @@ export function partOf(source) {
   let part = new Part();
   if (base.isGiven) {
     const name = base.text().endsWith('.json') ? base.assetPath() : base.text();
-    if (!registry.has(name) && !fileOf(name)) throw base.fault(`is '${name}', which is no prefab`, 'E_UNKNOWN_NAME');
+    if (!registry.has(name) && !fileOf(name)) {
+      throw Object.assign(base.fault(`is '${name}', which is no prefab`, 'E_UNKNOWN_NAME'), { prefab: name });
+    }
     const [first, ...others] = partsNamed(name, source.value);
     if (!first || others.length > 0) throw base.fault('must name a prefab with one root');
     part = first;
@@ -79,7 +81,7 @@ const partsFor = (prefab, options) =>
  * @param {InstanceOptions} options
  * @param {string | null | undefined} nid
  */
-function buildAll(parts, options, nid) {
+export function buildAll(parts, options, nid) {
   const { x, y, parent, count = 1 } = options;
   if (finite(count, 'count') * parts.length > MAX_COPIES) throw failure('E_LIMIT', `${count} copies are too many`);
   const first = parts[0]?.fields;
@@ -146,48 +148,26 @@ function store(key, data) {
   return $.store.save();
 }
 
-/**
- * The description of the node that an object of a map stands for. Null if it names no prefab.
- * @param {MapObject} object
- * @param {Record<string, any>} [prefabs] what classes stand for, where that is not the prefab of the same name
- * @returns {PrefabData | null}
- */
-export function instanceOf(object, prefabs) {
-  const kind = object.class || object.name;
-  const prefab = prefabs && Object.hasOwn(prefabs, kind) ? prefabs[kind] : kind;
-  if (typeof prefab !== 'string' || (prefab === kind && !isPrefab(kind))) return null;
-  const [isSized, isFlipped] = [object.w > 0 && object.h > 0, object.flipX || object.flipY];
-  const properties = Object.entries(object.properties ?? {}).filter(([, value]) => value !== null);
-  return {
-    id: (object.class && object.name) || undefined,
-    x: object.cx,
-    y: object.cy,
-    ...(isSized && { w: object.w, h: object.h }),
-    ...(isFlipped && { scaleX: object.flipX ? -1 : 1, scaleY: object.flipY ? -1 : 1 }),
-    ...(object.points?.length > 0 && { points: object.points }),
-    angle: object.rotation || undefined,
-    visible: object.visible === false ? false : undefined,
-    ...Object.fromEntries(properties),
-    prefab,
-  };
+/** For `sente check`, which runs none of them: the scripts that register prefabs. @type {string[]} */
+const registrars = [];
+
+/** Resolves a prefab, unless it builds on one that a script may register. @param {() => unknown} resolve */
+export function checkPrefab(resolve) {
+  try {
+    resolve();
+  } catch (error) {
+    const { prefab } = /** @type {{ prefab?: string }} */ (error);
+    if (!prefab || !registrars.some((script) => script.includes(prefab))) throw error;
+  }
 }
 
-/**
- * For maps. A function in `prefabs`, or in its place, gets the object and makes the nodes itself.
- * @param {MapObject[]} objects
- * @param {{ parent?: Nodes, prefix?: string, prefabs?: Record<string, any> }} options
- */
-internal.spawnObjects = (objects, { parent, prefix, prefabs } = {}) => {
-  const spawn = (/** @type {MapObject} */ object) => {
-    if (typeof prefabs === 'function') return $(prefabs(object));
-    const [kind, instance] = [object.class || object.name, instanceOf(object, prefabs)];
-    if (prefabs && Object.hasOwn(prefabs, kind) && typeof prefabs[kind] === 'function') return $(prefabs[kind](object));
-    const nid = prefix ? `${prefix}/${object.id}` : String(object.id);
-    return instance && buildAll([partOf(new Source(instance, `object ${object.id}`))], { parent, object }, nid);
-  };
-  return $(objects.map(spawn));
-};
-internal.checkers = { ...internal.checkers, prefab: (/** @type {string} */ path) => partsNamed(path) };
+Object.assign(internal.checkers, {
+  prefab: (/** @type {string} */ path) => checkPrefab(() => partsNamed(path)),
+  script: (/** @type {string} */ path) => {
+    const text = $.fs.readText(path);
+    if (text?.includes('prefab.register')) registrars.push(text);
+  },
+});
 
 extend($, {
   prefab: {

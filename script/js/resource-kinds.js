@@ -45,7 +45,7 @@ const BUILT_IN = {
     unload: (path, value) => releaseAtlas(path, value === undefined ? 0 : 1),
   },
   map: {
-    extensions: ['tmx', 'tmj', 'ldtk'],
+    extensions: ['tmx', 'tmj', 'ldtk', 'ldtkl'],
     background: 'map',
     load(path) {
       if (!$.fs.exists(path)) throw failure('E_MISSING_ASSET', `there is no ${path}`);

@@ -3,6 +3,7 @@
 import { partOf } from './prefab.js';
 import { build } from './prefab-build.js';
 import { plain } from './prefab-data.js';
+import { makeFitting } from './prefab-objects.js';
 
 /** @import { Instance } from './room-format.js' */
 /** @typedef {Instance & { part: import('./prefab-build.js').Part }} Entry */
@@ -12,6 +13,8 @@ import { plain } from './prefab-data.js';
 const holds = (range, column, row) => column >= range[0] && row >= range[1] && column <= range[2] && row <= range[3];
 
 export class Contents {
+  /** By stable id. @type {Map<string, Entry>} */
+  #entries = new Map();
   /** @type {Map<Entry, Wrapper>} */
   #live = new Map();
   /** By the chunk that each starts in. @type {Map<string, Entry[]>} */
@@ -29,13 +32,35 @@ export class Contents {
     this.#removed = new Set(changes?.removed);
     this.#kept = { ...changes?.nodes };
     this.#chunkPx = chunkPx;
-    for (const instance of instances) {
-      const part = partOf(instance.source);
-      const key = this.#chunkAt(part.fields.x ?? 0, part.fields.y ?? 0).join();
+    this.replace(instances);
+  }
+
+  /** Takes a new list of instances. One that has not changed keeps its node. @param {Instance[]} instances */
+  replace(instances) {
+    const old = this.#entries;
+    /** @param {Instance} instance @returns {Entry} */
+    const entryOf = (instance) => {
+      const known = old.get(instance.nid);
+      const isSame =
+        known && JSON.stringify(plain(known.source.value)) === JSON.stringify(plain(instance.source.value));
+      return isSame ? known : { ...instance, part: partOf(instance.source) };
+    };
+    this.#entries = new Map(instances.map((instance) => [instance.nid, entryOf(instance)]));
+    for (const [entry, node] of this.#live) if (this.#entries.get(entry.nid) !== entry) this.#putAway(entry, node);
+    this.#chunks.clear();
+    for (const entry of this.#entries.values()) {
+      const key = this.#chunkAt(entry.part.fields.x ?? 0, entry.part.fields.y ?? 0).join();
       const entries = this.#chunks.get(key) ?? [];
       this.#chunks.set(key, entries);
-      entries.push({ ...instance, part });
+      entries.push(entry);
     }
+    this.#range = [0, 0, -1, -1];
+    if (this.#chunkPx === Infinity) for (const entry of this.#entries.values()) this.#spawn(entry);
+  }
+
+  /** The root of an instance, while it is live. @param {string} nid */
+  nodeOf(nid) {
+    return this.#live.get(/** @type {Entry} */ (this.#entries.get(nid)));
   }
 
   /** @param {number} x @param {number} y */
@@ -49,14 +74,13 @@ export class Contents {
 
   /** @param {Entry} entry */
   #spawn(entry) {
-    const { nid, part, remembers } = entry;
+    const { nid, remembers } = entry;
     if (this.#live.has(entry) || this.#removed.has(nid)) return;
     const kept = this.#kept[nid];
-    const changed = kept ? part.with(entry.source.holding(kept), partOf) : part;
-    const node = build(changed, changed.fields.x ?? 0, changed.fields.y ?? 0, undefined, {
-      nid,
-      takesIds: true,
-      options: {},
+    const node = makeFitting(entry.source, (source) => {
+      if (source !== entry.source) entry.part = partOf(source);
+      const part = kept ? entry.part.with(source.holding(kept), partOf) : entry.part;
+      return build(part, part.fields.x ?? 0, part.fields.y ?? 0, undefined, { nid, takesIds: true, options: {} });
     });
     const gone = () => {
       this.#live.delete(entry);
@@ -85,10 +109,6 @@ export class Contents {
     this.#isClearing = true;
     node.remove();
     this.#isClearing = false;
-  }
-
-  spawnAll() {
-    for (const entries of this.#chunks.values()) for (const entry of entries) this.#spawn(entry);
   }
 
   /**

@@ -1,7 +1,7 @@
 // Reads a room's description: its own fields, and what the objects of its map add to them.
 
 import { Source } from './anim-source.js';
-import { instanceOf } from './prefab.js';
+import { instanceOf } from './prefab-objects.js';
 
 const MAX_ITEMS = 1000000;
 

@@ -1,8 +1,9 @@
 // `$.room`: one room at a time. The next is built beside the current one, which ends only once that has worked.
 
 import { extend, failure, internal } from './internal.js';
-import { instanceOf, isPrefab, partOf } from './prefab.js';
+import { checkPrefab, partOf } from './prefab.js';
 import { plain } from './prefab-data.js';
+import { instanceOf } from './prefab-objects.js';
 import { Contents } from './room-contents.js';
 import { layoutOf, mapPathOf, sourceOf } from './room-format.js';
 import { GAME, OwningScope } from './scope.js';
@@ -22,6 +23,8 @@ let history = Object.create(null);
 /** @type {Visit | undefined} */
 let visit;
 let generation = 0;
+/** While a room is being built or left, the game's code runs and may ask for another. */
+let isSwitching = false;
 
 /** @param {Visit} of @returns {RoomChanges} */
 const changesOf = ({ contents, map }) => ({ ...contents.changes(), tiles: map.exists() ? map.changes() : [] });
@@ -42,8 +45,7 @@ function mapOf(room) {
 }
 
 /** @param {Visit} next @param {Source} room @param {Point | undefined} arrival */
-function fill({ contents, traveller }, room, arrival) {
-  if (!room.value.chunks) return contents.spawnAll();
+function follow({ contents, traveller }, room, arrival) {
   const size = room.at('chunks').at('size').number(512, 1);
   const reach = room
     .at('chunks')
@@ -77,6 +79,32 @@ function openExits({ layout, traveller }) {
   }
 }
 
+/** Brings a room in line with the objects of its map, which has been reloaded. @param {Visit} of @param {Source} room */
+function refresh(of, room) {
+  const layout = layoutIn(of.id, room, of.map);
+  of.contents.replace(layout.instances);
+  of.layout = layout;
+  of.scope.nodes().filter('.room-exit').remove();
+  openExits(of);
+}
+
+/** @param {string} id @param {Source} room @param {Wrapper} map */
+function layoutIn(id, room, map) {
+  const layout = layoutOf(id, room, map.objects());
+  if (map.exists()) layout.bounds ??= { x: map.x - map.w / 2, y: map.y - map.h / 2, w: map.w, h: map.h };
+  return layout;
+}
+
+/** @template T @param {() => T} step */
+function switching(step) {
+  isSwitching = true;
+  try {
+    return step();
+  } finally {
+    isSwitching = false;
+  }
+}
+
 /** @param {string} name */
 function take(name) {
   const exit = $.room.exit(name);
@@ -97,13 +125,12 @@ function stage(id, scope, { marker, traveller }, changes) {
   const room = rooms.get(id);
   if (!room) throw failure('E_UNKNOWN_NAME', `there is no room named ${internal.inspect(id)}`);
   const map = mapOf(room);
-  const layout = layoutOf(id, room, map.objects());
+  const layout = layoutIn(id, room, map);
   if (marker !== undefined && !layout.markers[marker])
     throw failure('E_UNKNOWN_NAME', `the room '${id}' has no marker named ${internal.inspect(marker)}`);
   if (changes?.tiles.length && !(map.exists() && map.setTiles(changes.tiles).ok)) {
     internal.warn('E_BAD_ARGUMENT', `the edits of the room '${id}' no longer fit its map, and are left out`);
   }
-  if (map.exists()) layout.bounds ??= { x: map.x - map.w / 2, y: map.y - map.h / 2, w: map.w, h: map.h };
   const contents = new Contents(
     layout.instances,
     changes,
@@ -118,7 +145,8 @@ function stage(id, scope, { marker, traveller }, changes) {
     traveller: traveller === undefined ? (visit?.traveller ?? $(null)) : $(traveller).first(),
   };
   const arrival = marker === undefined ? undefined : layout.markers[marker];
-  fill(next, room, arrival);
+  if (room.value.chunks) follow(next, room, arrival);
+  map.on('reload', () => scope.run(() => refresh(next, room)));
   return { next, room, arrival };
 }
 
@@ -129,7 +157,8 @@ function enter(id, options = {}, restored = undefined) {
   const ids = (visit?.scope.nodes() ?? $(null)).map((_, node) => /** @type {const} */ ([node, node.attr('id')]));
   let staged;
   try {
-    staged = scope.run(() => stage(id, scope, options, changes));
+    if (isSwitching) throw failure('E_BAD_ARGUMENT', `the room '${id}' cannot be entered while one is built or left`);
+    staged = switching(() => scope.run(() => stage(id, scope, options, changes)));
   } catch (error) {
     scope.close();
     for (const [node, id] of ids) if (id !== null) node.attr('id', id);
@@ -155,17 +184,20 @@ function enter(id, options = {}, restored = undefined) {
     if (camera && next.layout.bounds) $.camera.zone({ ...next.layout.bounds, ms: 0, ...camera });
     if (enter) internal.run(enter, $.room);
   });
-  $.emit('room:enter', { id, marker: options.marker ?? null });
+  // Its `enter` may have sent the traveller on.
+  if (visit === next) $.emit('room:enter', { id, marker: options.marker ?? null });
   return { ok: true, id, generation };
 }
 
 function leave() {
-  if (!visit) return false;
+  if (!visit || isSwitching) return false;
   const { id, scope } = visit;
   const hook = rooms.get(id)?.value.leave;
-  if (hook) scope.run(() => internal.run(hook, $.room));
-  $.emit('room:leave', { id });
-  scope.close();
+  switching(() => {
+    if (hook) scope.run(() => internal.run(hook, $.room));
+    $.emit('room:leave', { id });
+    scope.close();
+  });
   return true;
 }
 
@@ -206,8 +238,9 @@ function check(start = visit?.id ?? [...rooms.keys()][0]) {
 /** @param {string} path */
 function checkFile(path) {
   $.room.define(path, path);
-  for (const { source } of survey(path).instances)
-    if (!source.value.prefab || isPrefab(source.value.prefab)) partOf(source);
+  for (const { source } of survey(path).instances) checkPrefab(() => partOf(source));
+  const room = /** @type {Source} */ (rooms.get(path));
+  if (!mapPathOf(room)) mapOf(room).remove();
 }
 internal.checkers = { ...internal.checkers, room: checkFile };
 
@@ -237,8 +270,11 @@ extend($, {
     get scope() {
       return visit?.scope ?? null;
     },
-    node: (nid) =>
-      visit ? visit.scope.nodes().filter((_, node) => node.attr('nid') === `${visit?.id}/${nid}`) : $(null),
+    node(nid) {
+      const whole = `${visit?.id}/${nid}`;
+      const search = () => visit?.scope.nodes().filter((_, node) => node.attr('nid') === whole);
+      return visit?.contents.nodeOf(whole) ?? search() ?? $(null);
+    },
     marker: (name) => /** @type {any} */ ({ ...visit?.layout.markers[name], ok: Boolean(visit?.layout.markers[name]) }),
     exit: (name) => /** @type {any} */ ({ ...visit?.layout.exits[name], ok: Boolean(visit?.layout.exits[name]) }),
     stats: () => ({

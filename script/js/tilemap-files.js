@@ -2,8 +2,9 @@
 // taken again on a spare node, and only a map that came out whole is swapped in.
 
 import { extend, failure, internal } from './internal.js';
-import { batchesOf, objectsFrom, populate, populateAll, toWorld } from './tilemap-objects.js';
+import { batchesOf, objectsFrom, populateAll, populateWhole, toWorld } from './tilemap-objects.js';
 
+/** @import { Copy } from './tilemap-objects.js' */
 /**
  * @typedef {object} Recipe
  * @property {() => Wrapper} [start]
@@ -131,25 +132,25 @@ function watch(path, load) {
   });
 }
 
-/** @param {Wrapper} map @param {number} first @param {MapSpawnOptions} options */
-function addBatch(map, first, { spawn, prefabs, prefix }) {
+/** @param {Wrapper} map @param {number} first @param {MapSpawnOptions & Copy} options */
+function addBatch(map, first, { spawn, prefabs, prefix, undrawn }) {
   const objects = objectsFrom(map, first);
-  const options = { spawn, prefabs, prefix };
-  const batch = { first, count: objects.length, options, isShown: spawn !== false, made: new Map() };
+  const options = { spawn, prefabs, prefix, undrawn };
+  const batch = { first, count: objects.length, options, isShown: spawn !== false, made: new Map(), undrawn: [] };
   batchesOf(map).push(batch);
   return { batch, objects };
 }
 
 extend($.tilemap, {
-  load(file, { solid, tiles, level, world, spawn, prefabs, prefix, ...attributes } = {}) {
+  load(file, { solid, tiles, level, world, spawn, prefabs, prefix, undrawn, ...attributes } = {}) {
     const path = internal.mapPath(file);
     const start = () => open(path, levelOf({ level, world }), { solid, tiles });
     return withSpare(watch(path, start), (map) => {
-      const options = { spawn, prefabs, prefix };
+      const options = { spawn, prefabs, prefix, undrawn };
       Object.assign(recipeOf(map), { start, paths: new Set([path]) });
       remember(map, 'objects', (again) => addBatch(again, 0, options), ['load', path, { solid, tiles, level, world }]);
       const { batch, objects } = addBatch(map.attr(attributes), 0, options);
-      populate(map, batch, objects, spawn !== false);
+      populateWhole(map, batch, objects, spawn !== false);
       return map;
     });
   },
@@ -173,7 +174,7 @@ extend($.fn, {
     recipe.start ??= () => $('<tilemap>', own);
     remember(this, step, step, ['stamp', source, x, y, { ...given, parent: undefined, spawn: false }]);
     if (typeof source === 'string') recipe.paths.add(source);
-    const nodes = populate(this, batch, objects, options.spawn !== false);
+    const nodes = populateWhole(this, batch, objects, options.spawn !== false);
     return { ...placed, objects: objects.map(toWorld(this)), nodes };
   },
 });

@@ -7,10 +7,13 @@ import { extend, internal } from './internal.js';
  * @typedef {object} Batch
  * @property {number} first
  * @property {number} count
- * @property {MapSpawnOptions} options
+ * @property {MapSpawnOptions & Copy} options
  * @property {boolean} isShown Whether the objects that no prefab takes are drawn, and collide.
  * @property {Map<unknown, {object: MapObject, nodes: Wrapper, isPrefab: boolean}>} made
+ * @property {number[]} undrawn The indexes of the tile objects that are left out of the picture.
  */
+
+/** A copy of a map makes no nodes, and draws the tile objects that the original does. @typedef {{ undrawn?: number[] }} Copy */
 
 /** A body's polygon has at most this many. */
 const MAX_POINTS = 8;
@@ -92,31 +95,49 @@ function makePlain(map, object) {
  * @param {MapObject[]} objects
  * @param {boolean} spawns
  */
-export function populate(map, batch, objects, spawns) {
-  const [place, old, fresh] = [toWorld(map), batch.made, /** @type {Wrapper[]} */ ([])];
-  batch.made = new Map();
+function populate(map, batch, objects, spawns) {
+  const [place, fresh] = [toWorld(map), /** @type {Wrapper[]} */ ([])];
+  const [seen, copied] = [new Set(), batch.options.undrawn && new Set(batch.options.undrawn)];
+  /** @param {unknown} key */
+  const drop = (key) => {
+    batch.made
+      .get(key)
+      ?.nodes.filter((_, node) => node.exists())
+      .remove();
+    batch.made.delete(key);
+  };
+  batch.undrawn = [];
+  // `made` is true after every step, so a prefab that throws leaves no node that a later pass would make again.
   for (const [index, object] of objects.entries()) {
-    const key = object.id && !batch.made.has(object.id) ? object.id : `#${index}`;
-    let made = old.get(key);
-    old.delete(key);
-    if (made && JSON.stringify(made.object) !== JSON.stringify(object)) {
-      made.nodes.filter((_, node) => node.exists()).remove();
-      made = undefined;
-    }
-    const nodes = spawns && !made?.isPrefab && internal.spawnObjects([place(object)], batch.options);
-    if (nodes?.length) {
-      made?.nodes.remove();
-      made = { object, nodes, isPrefab: true };
+    const key = object.id && !seen.has(object.id) ? object.id : `#${index}`;
+    seen.add(key);
+    if (batch.made.has(key) && JSON.stringify(batch.made.get(key)?.object) !== JSON.stringify(object)) drop(key);
+    const nodes = spawns && !batch.made.get(key)?.isPrefab && internal.spawnObject(place(object), batch.options);
+    if (nodes && nodes.length > 0) {
+      drop(key);
+      batch.made.set(key, { object, nodes, isPrefab: true });
       fresh.push(nodes);
     }
-    if (!made && batch.isShown && (object.colliders || object.text)) {
-      made = { object, nodes: makePlain(map, place(object)), isPrefab: false };
+    if (!batch.made.has(key) && batch.isShown && (object.colliders || object.text)) {
+      batch.made.set(key, { object, nodes: makePlain(map, place(object)), isPrefab: false });
     }
-    if (made) batch.made.set(key, made);
-    if (object.tile && (made?.isPrefab || !batch.isShown)) internal.hideTileObject(map, batch.first + index);
+    if (object.tile && (batch.made.get(key)?.isPrefab || (copied ? copied.has(index) : !batch.isShown))) {
+      internal.hideTileObject(map, batch.first + index);
+      batch.undrawn.push(index);
+    }
   }
-  for (const { nodes } of old.values()) nodes.filter((_, node) => node.exists()).remove();
+  for (const key of batch.made.keys()) if (!seen.has(key)) drop(key);
   return $(fresh);
+}
+
+/** The same for a new batch. If a prefab throws, no node is left. @type {typeof populate} */
+export function populateWhole(map, batch, objects, spawns) {
+  try {
+    return populate(map, batch, objects, spawns);
+  } catch (error) {
+    populate(map, batch, [], false);
+    throw error;
+  }
 }
 
 /** @param {Wrapper} map @param {(batch: Batch) => boolean} spawns */
@@ -128,8 +149,7 @@ export function populateAll(map, spawns) {
 
 extend($.fn, {
   objects(name) {
-    const all = this.length ? objectsFrom(this, 0) : [];
-    return name === undefined ? all : all.filter((object) => [object.name, object.class, object.layer].includes(name));
+    return this.length ? internal.tilemapObjects(this, 0, name) : [];
   },
   spawn(options) {
     if (this.length === 0) return this;

@@ -14,6 +14,7 @@ mod input;
 mod lights;
 mod looks;
 mod manual;
+mod map_objects;
 mod misuse;
 mod nodes;
 mod particles;

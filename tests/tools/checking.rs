@@ -60,6 +60,28 @@ $.store.file('save.json'); $.world.background("art/sky.png");"#;
 }
 
 #[test]
+fn every_level_and_frame_is_checked_and_what_only_script_can_know_is_not() {
+    let main = r#"$.prefab.register('scripted', {});
+console.log('there is no hero.png'); if ($.fs.exists('mod.png') || name.endsWith('_n.png')) {}
+$('<sprite>').sprite('a.atlas.json#crate').sprite('a.atlas.json#barrel');
+$.layers.load('sky.json');
+function f(x) { return /'/.test(x) && 'gone.png'; }"#;
+    let level = |name: &str| json!({"identifier": name, "pxWid": 16, "pxHei": 16, "externalRelPath": name});
+    let project = json!({"jsonVersion": "1.5.3", "defs": {"layers": [], "tilesets": []},
+        "levels": [level("a.ldtkl"), level("b.ldtkl")]});
+    let place = Place::new(main)
+        .with("game/a.png", png(8))
+        .with("game/a.atlas.json", r#"{"frames": {"crate": "a.png"}}"#)
+        .with("game/prefabs/good.json", r#"{"extend": "scripted", "sprite": "../a.atlas.json#crate"}"#)
+        .with("game/prefabs/frame.json", r#"{"sprite": "../a.atlas.json#chest"}"#)
+        .with("game/a.room.json", r#"{"instances": [{"prefab": "scripted"}, {"prefab": "misspelt"}]}"#)
+        .with("game/a.ldtkl", level("a.ldtkl").to_string())
+        .with("game/w.ldtk", project.to_string());
+    let faults = ["no frame 'barrel'", "no sky.json", "no gone.png", "no frame 'chest'", "'misspelt'", "no b.ldtkl"];
+    place.sente("check game").shows(1, &faults).shows(1, &["6 errors, 0 warnings"]);
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn names_that_another_system_cannot_hold_are_errors() {
     let place = Place::new("").with("game/Art/a.txt", "").with("game/art/b.txt", "").with("game/aux.txt", "");

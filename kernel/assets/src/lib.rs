@@ -26,7 +26,7 @@ pub use data::{DataFolder, unportable};
 pub use files::{Files, MAX_FILE_BYTES};
 pub use formats::{Document, Format};
 pub use images::{Image, Images, MAX_IMAGES_BYTES};
-pub use maps::{Decal, ImportedMap, MapObject, MapPoint, is_map_text};
+pub use maps::{Decal, ImportedMap, MapObject, MapPoint, is_ldtk};
 pub use prepared::PreparedMap;
 pub use watch::{Reading, Watcher};
 

@@ -9,7 +9,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use sente_assets::{Assets, AtlasFile, AtlasSource, Document, Files, Format, Image, MAX_IMAGES_BYTES};
+use sente_assets::{Assets, AtlasFile, AtlasSource, Document, Files, Format, Image, MAX_IMAGES_BYTES, is_ldtk};
 use sente_gfx::{Backend, Target};
 use sente_kernel::diagnostics::{Diagnostics, Severity};
 use sente_kernel::{Code, Error, Result, error};
@@ -110,7 +110,9 @@ impl Checker {
         let entry = self.files.resolve("", &entry).unwrap_or(entry);
         let mut imported = BTreeSet::new();
         self.check_file(&entry, Severity::Error, &mut imported);
-        for path in self.paths.clone().iter().filter(|&path| *path != entry) {
+        // Scripts go first, since data may name the prefabs that they register.
+        let (scripts, others): (Vec<_>, Vec<_>) = self.paths.iter().cloned().partition(|path| is_script(path));
+        for path in scripts.iter().chain(&others).filter(|&path| *path != entry) {
             // A script that the game does not import may be a tool's, written for something else.
             let is_the_games = imported.contains(path) || path.starts_with("tests/") || !is_script(path);
             self.check_file(path, if is_the_games { Severity::Error } else { Severity::Warning }, &mut imported);
@@ -122,7 +124,7 @@ impl Checker {
         let checked = match extension(path).as_str() {
             _ if is_script(path) => {
                 self.check_literals(path, severity);
-                self.engine.host.check_script(path)
+                self.engine.host.check_script(path).and_then(|()| self.engine.host.check_by_loading("script", path))
             }
             "json" => self.check_json(path),
             "aseprite" | "ase" => self.check_atlas(path),
@@ -155,11 +157,24 @@ impl Checker {
 
     /// Whether a game path names a file on every system.
     fn check_reference(&self, path: &str) -> Result<()> {
+        if self.is_listed(path) && self.files.exists(path) {
+            return Ok(());
+        }
         match self.files.other_case(path) {
             Some(other) => Err(error!(MissingAsset, "there is no {path}, but there is {other}: letter case matters")),
             None if self.files.exists(path) => Ok(()),
             None => Err(error!(MissingAsset, "there is no {path}")),
         }
+    }
+
+    /// The same for a reference in `from_file`, which may name a frame of an atlas too.
+    fn check_target(&mut self, from_file: &str, reference: &str) -> Result<()> {
+        let file = literals::without_frame(reference);
+        let target = self.files.resolve(from_file, file)?;
+        self.check_reference(&target)?;
+        // An atlas that does not load has a fault of its own.
+        let frame = (file != reference).then(|| self.engine.host.check_frame(&(target + &reference[file.len()..])));
+        frame.and_then(Result::err).filter(|error| error.code == Code::UnknownName).map_or(Ok(()), Err)
     }
 
     fn check_json(&mut self, path: &str) -> Result<()> {
@@ -169,7 +184,8 @@ impl Checker {
             return Ok(());
         }
         let mut document = Document::read(&self.files, path)?;
-        if document.json["tiledversion"].is_string() && document.json["layers"].is_array() {
+        let has = |keys: [&str; 2]| keys.iter().all(|key| document.json.get(key).is_some());
+        if has(["tiledversion", "layers"]) || has(["jsonVersion", "defs"]) {
             return self.check_map(path);
         }
         let Some(format) = Format::of_file(path, &document.json) else { return Ok(()) };
@@ -177,8 +193,7 @@ impl Checker {
         for pointer in &document.references {
             let reference = document.json.pointer(pointer).and_then(|json| json.as_str()).unwrap_or_default();
             if reference.contains('.') {
-                let resolved = self.files.resolve(path, reference);
-                let checked = resolved.and_then(|target| self.check_reference(literals::without_frame(&target)));
+                let checked = self.check_target(path, reference);
                 errors.extend(checked.err().map(|error| document.placed(pointer, error)));
             }
         }
@@ -198,8 +213,15 @@ impl Checker {
     }
 
     fn check_map(&mut self, path: &str) -> Result<()> {
-        let map = Assets::new(self.files.clone()).import_map(path, None)?;
-        self.add_all(path, map.errors, map.warnings);
+        let mut assets = Assets::new(self.files.clone());
+        let levels: Vec<_> = match is_ldtk(&self.files.read_text(path)?) {
+            true => assets.check_ldtk(path)?,
+            false => vec![assets.import_map(path, None).map(|map| (map.errors, map.warnings))],
+        };
+        for level in levels {
+            let (errors, warnings) = level.unwrap_or_else(|error| (vec![error], Vec::new()));
+            self.add_all(path, errors, warnings);
+        }
         Ok(())
     }
 
@@ -208,12 +230,15 @@ impl Checker {
         let Some(source) = self.files.read_text(path).ok().filter(|_| !path.starts_with("tests/")) else { return };
         for literal in literals::paths_in(&source) {
             let file = literals::without_frame(&literal.text);
-            let checked = self.files.resolve("", file).and_then(|target| self.check_reference(&target));
-            let Err(error) = checked else { continue };
+            let Err(error) = self.check_target("", &literal.text) else { continue };
             let is_wrong_case = error.code == Code::MissingAsset && error.message.contains("letter case");
+            let lacks_frame = error.code == Code::UnknownName && literal.must_exist;
             // Script may put a folder before it.
             let tail = format!("/{}", file.trim_start_matches("./"));
-            if is_wrong_case || (literal.must_exist && !self.paths.iter().any(|path| path.ends_with(&tail))) {
+            if is_wrong_case
+                || lacks_frame
+                || (literal.must_exist && !self.paths.iter().any(|path| path.ends_with(&tail)))
+            {
                 self.add(severity, path, error.at(path, literal.line, literal.column));
             }
         }

@@ -181,3 +181,16 @@ $.test.case('a room ends with its scene', async () => {
   await $.scene.loadAsync('title', { transition: 'none' });
   equal([$.room.current(), $.count(), $.room.state().rooms.hall.removed], [null, 0, ['hall/spare']]);
 });
+
+$.test.case('a room may send the traveller on as it is entered, but not while it is built or left', () => {
+  const entered = [];
+  $.on('room:enter', ({ data }) => entered.push(data.id));
+  $.room.define('yard', { instances: [{ class: 'well' }] }).define('gate', { enter: () => $.room.enter('yard') });
+  $.room.enter('gate');
+  equal([$.room.current(), entered], ['yard', ['yard']]);
+
+  $.test.expectError('E_BAD_ARGUMENT');
+  const onward = () => check(!$.room.enter('yard').ok);
+  $.room.define('maze', { instances: [{ setup: onward }], leave: onward }).define('field', {});
+  for (const id of ['maze', 'field']) equal([$.room.enter(id).ok, $.room.current(), $.count('.well')], [true, id, 0]);
+});

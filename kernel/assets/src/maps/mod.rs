@@ -55,6 +55,13 @@ impl Assets {
         Ok(imported)
     }
 
+    /// Imports each level of a project, and gives its errors and warnings, or why it was refused.
+    pub fn check_ldtk(&mut self, path: &str) -> Result<Vec<Result<(Vec<Error>, Vec<Error>)>>> {
+        let path = self.files.resolve("", path)?;
+        let text = self.files.read_text(&path)?;
+        ldtk::import_each(self, &path, &text, |map| (map.errors, map.warnings))
+    }
+
     /// What `$.tilemap.levels` gives.
     pub fn ldtk_levels(&self, path: &str) -> Result<Json> {
         let path = self.files.resolve("", path)?;
@@ -62,13 +69,9 @@ impl Assets {
     }
 }
 
-fn is_ldtk(text: &str) -> bool {
+/// Whether a file's text is a project or a level of LDtk's.
+pub fn is_ldtk(text: &str) -> bool {
     text.trim_start().starts_with('{') && ["\"jsonVersion\"", "\"layerInstances\""].iter().any(|key| text.contains(key))
-}
-
-/// Whether a JSON file is a map of Tiled's or LDtk's.
-pub fn is_map_text(text: &str) -> bool {
-    is_ldtk(text) || ["\"tilewidth\"", "\"tilesets\"", "\"layers\""].iter().all(|key| text.contains(key))
 }
 
 fn json_error(path: &str, cause: &serde_json::Error) -> Error {

@@ -227,6 +227,13 @@ pub(crate) fn atlas_picture(host: &mut Host, spelled: &str) -> Option<sente_kern
     }))
 }
 
+impl Host {
+    /// For `sente check`: whether the frame of `ui.json#button` is there.
+    pub fn check_frame(&mut self, spelled: &str) -> sente_kernel::Result<()> {
+        atlas_picture(self, spelled).transpose().map(drop)
+    }
+}
+
 fn key_of(host: &mut Host, path: &str) -> sente_kernel::Result<Rc<str>> {
     match host.state::<Atlases>().keys.get(path).cloned() {
         Some(Ok(key)) if host.world.assets.atlases.get(&key).is_none() => {}

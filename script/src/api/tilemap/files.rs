@@ -1,6 +1,6 @@
 //! Maps from files, and what a file holds besides its tiles. `tilemap-files.js` puts these steps together.
 
-use sente_assets::ImportedMap;
+use sente_assets::{ImportedMap, MapObject};
 use sente_kernel::nodes::Motion;
 use sente_kernel::{Row, error};
 use serde_json::Value as Json;
@@ -143,10 +143,15 @@ fn levels(host: &mut Host, call: &Call) -> Result {
     host.value_from(&levels)
 }
 
-/// `(map, first)`: its objects from an index on.
+/// `(map, first, name)`: its objects from an index on, or those of them with this name, class or layer.
 fn objects(host: &mut Host, call: &Call) -> Result {
-    let (first, objects) = (number(&call[1], "first")? as usize, &extras_of(host, &call[0])?.objects);
-    let objects = objects.get(first..).unwrap_or_default().to_vec();
+    let (first, name) = (number(&call[1], "first")? as usize, call[2].as_text());
+    let is_named = |object: &&MapObject| {
+        call[2].is_undefined()
+            || [&object.name, &object.class, &object.layer].iter().any(|own| name.as_deref() == Some(own.as_str()))
+    };
+    let all = extras_of(host, &call[0])?.objects.get(first..).unwrap_or_default();
+    let objects: Vec<_> = all.iter().filter(is_named).cloned().collect();
     host.value_from(&objects)
 }
 

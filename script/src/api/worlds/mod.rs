@@ -20,6 +20,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     reach::install(api)?;
     layers::install(api)?;
     prefabs::install(api)?;
+    api.script("prefab-objects.js", include_str!("../../../js/prefab-objects.js"));
     api.script("room-format.js", include_str!("../../../js/room-format.js"));
     api.script("room-contents.js", include_str!("../../../js/room-contents.js"));
     api.script("rooms.js", include_str!("../../../js/rooms.js"));

@@ -67,8 +67,26 @@ pub fn import(assets: &mut Assets, path: &str, text: &str, choice: Option<&str>)
         return import(assets, &project, &text, Some(choice));
     }
     let project = parse_project(path, text)?;
-    convert(assets, path, project, choice.unwrap_or("0"))
-        .map_err(|error| if error.place.is_some() { error } else { error.at(path, 0, 0) })
+    convert(assets, path, project, choice.unwrap_or("0")).map_err(|error| in_project(error, path))
+}
+
+/// Every level of every world, each by itself. The project is parsed once.
+pub fn import_each<T>(
+    assets: &mut Assets,
+    path: &str,
+    text: &str,
+    keep: fn(ImportedMap) -> T,
+) -> Result<Vec<Result<T>>> {
+    let Project { worlds, defs, .. } = parse_project(path, text)?;
+    let import = |level| {
+        let map = convert_levels(assets, path, &defs, vec![level], false);
+        map.map(keep).map_err(|error| in_project(error, path))
+    };
+    Ok(worlds.into_iter().flat_map(|world| world.levels).map(import).collect())
+}
+
+fn in_project(error: Error, path: &str) -> Error {
+    if error.place.is_some() { error } else { error.at(path, 0, 0) }
 }
 
 fn convert(assets: &mut Assets, path: &str, mut project: Project, choice: &str) -> Result<ImportedMap> {
@@ -85,12 +103,21 @@ fn convert(assets: &mut Assets, path: &str, mut project: Project, choice: &str) 
             (world.levels, json!({ "world": world.identifier, "levels": described, "properties": {} }))
         }
     };
-    let open = |level| open_level(&assets.files, path, level, only.is_none());
+    Ok(ImportedMap { info, ..convert_levels(assets, path, &project.defs, levels, only.is_none())? })
+}
+
+fn convert_levels(
+    assets: &mut Assets,
+    path: &str,
+    definitions: &Definitions,
+    levels: Vec<Level>,
+    is_world: bool,
+) -> Result<ImportedMap> {
+    let open = |level| open_level(&assets.files, path, level, is_world);
     let mut levels = levels.into_iter().map(open).collect::<Result<Vec<_>>>()?;
     let map = lay_out(&mut levels)?;
 
-    let mut import =
-        Import { pictures: Pictures::new(assets), path, definitions: &project.defs, map, warnings: Vec::new() };
+    let mut import = Import { pictures: Pictures::new(assets), path, definitions, map, warnings: Vec::new() };
     import.add_layers(&levels)?;
     let mut objects = Vec::new();
     for level in &levels {
@@ -101,7 +128,7 @@ fn convert(assets: &mut Assets, path: &str, mut project: Project, choice: &str) 
         }
     }
     let Import { map, pictures, warnings, .. } = import;
-    Ok(ImportedMap { frame: map.room, map, objects, info, errors: pictures.errors, warnings })
+    Ok(ImportedMap { frame: map.room, map, objects, info: Json::Null, errors: pictures.errors, warnings })
 }
 
 fn open_level(files: &Files, project: &str, level: Level, is_in_world: bool) -> Result<Placed> {
