@@ -2,7 +2,7 @@ import { EXHIBITS } from './exhibits.js';
 
 const [N_COLUMNS, WIDTH, HEIGHT] = [4, 316, 236];
 
-$.gfx.color('#070910');
+$.gfx.color('#070910').resolution(1280, 720);
 $.vfx.load('gallery.vfx.json');
 
 for (const [index, [name, show]] of Object.entries(EXHIBITS).entries()) {

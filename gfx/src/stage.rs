@@ -14,7 +14,7 @@ use crate::moment::Moment;
 use crate::particles::{self, Particles};
 use crate::per_view::PerView;
 use crate::settings::Lens;
-use crate::shaders::{Param, Shaders, Table};
+use crate::shaders::{Param, ShaderId, Shaders, Table};
 use crate::snap::Snapper;
 use crate::tiles::Scenery;
 use crate::{Accents, Overlays, Post, Settings, Sketches, Texts, Veil};
@@ -47,6 +47,15 @@ pub struct Stage {
     /// Has the renderer destroy its device, to rehearse a loss.
     #[serde(skip)]
     pub loses_device: bool,
+    /// The same for a window's surface.
+    #[serde(skip)]
+    pub loses_surface: bool,
+    /// The renderer compiles these with the next frame.
+    #[serde(skip)]
+    pub shaders_to_warm: Vec<ShaderId>,
+    /// How many the renderer has compiled for quads and screen effects.
+    #[serde(skip)]
+    pub n_pipelines: usize,
     /// The GPU's time for each pass of a recent frame, where it was measured.
     #[serde(skip)]
     pub pass_ns: Option<crate::PassTimes>,

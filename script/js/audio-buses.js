@@ -1,6 +1,6 @@
 // The named buses of `$.audio`, and the volumes that a player sets.
 
-import { extend, failure, internal } from './internal.js';
+import { extend, failure, internal, warnOfUnknown } from './internal.js';
 
 /** The mixer's own buses. A top bus of the game's feeds one of the last four. */
 const Group = { MASTER: 0, EFFECTS: 2, MUSIC: 3, DRY_EFFECTS: 4, DRY_MUSIC: 5 };
@@ -21,12 +21,16 @@ const EFFECTS = /** @type {const} */ ([
 export const buses = new Map();
 export const levels = { master: 1, sfx: 1, music: 1, muted: false };
 
-/** @param {Partial<typeof levels>} changes */
-export function setLevels(changes) {
-  const { master, sfx, music, muted } = Object.assign(levels, changes);
-  internal.fadeBus(Group.MASTER, muted ? 0 : master);
-  for (const group of [Group.EFFECTS, Group.DRY_EFFECTS]) internal.fadeBus(group, sfx);
-  for (const group of [Group.MUSIC, Group.DRY_MUSIC]) internal.fadeBus(group, music);
+/** @type {{ effect: EffectKind, effectParams: EffectParams, index: number }} */
+const masterBus = { effect: 'none', effectParams: {}, index: Group.MASTER };
+
+/** A level that is left out goes on with its fade. @param {Partial<typeof levels>} changes @param {number} [ms] */
+export function setLevels(changes, ms) {
+  const { master, sfx, music, muted } = { ...levels, ...changes };
+  if ('master' in changes || 'muted' in changes) internal.fadeBus(Group.MASTER, muted ? 0 : master, ms);
+  if ('sfx' in changes) for (const group of [Group.EFFECTS, Group.DRY_EFFECTS]) internal.fadeBus(group, sfx, ms);
+  if ('music' in changes) for (const group of [Group.MUSIC, Group.DRY_MUSIC]) internal.fadeBus(group, music, ms);
+  Object.assign(levels, changes);
 }
 
 /** What native code reads an effect from. @param {EffectKind | null} kind @param {EffectParams | null} [params] */
@@ -136,13 +140,29 @@ function rewire(bus, options) {
   Object.assign(bus, wiring);
 }
 
-/** @param {string} name @param {BusOptions} options */
-function update(name, options) {
-  const bus = busNamed(name);
-  const { volume, muted = bus.muted, solo = bus.solo, holdOn = bus.holdOn, effect = bus.effect } = options;
-  const effectParams = options.effectParams ?? (effect === bus.effect ? bus.effectParams : {});
+/** @param {typeof masterBus} bus @param {BusOptions} options */
+function setEffect(bus, { effect = bus.effect, effectParams: given }) {
+  const effectParams = given ?? (effect === bus.effect ? bus.effectParams : {});
   internal.setBusEffect(bus.index, effectOf(effect, effectParams));
   Object.assign(bus, { effect: effect ?? 'none', effectParams: { ...effectParams } });
+}
+
+/** @param {BusOptions} options */
+function updateMaster(options) {
+  warnOfUnknown(options, 'volume muted effect effectParams', 'the master bus');
+  setEffect(masterBus, options);
+  if (options.volume !== undefined) setLevels({ master: internal.volumeOf(options.volume) });
+  if (options.muted !== undefined) setLevels({ muted: Boolean(options.muted) });
+  return null;
+}
+
+/** @param {string} name @param {BusOptions} options */
+function update(name, options) {
+  if (name === 'master') return updateMaster(options);
+  warnOfUnknown(options, 'volume muted solo parent sends dry holdOn effect effectParams', 'a bus');
+  const bus = busNamed(name);
+  const { volume, muted = bus.muted, solo = bus.solo, holdOn = bus.holdOn } = options;
+  setEffect(bus, options);
   bus.holdOn = internal.checkHold(holdOn);
   if (volume !== undefined) internal.fadeBus(bus.index, internal.volumeOf(volume));
   if (['muted', 'solo', 'parent', 'sends', 'dry'].some((key) => key in options)) {
@@ -155,13 +175,13 @@ function update(name, options) {
 
 /** A getter and a setter in one. @param {'muted' | 'solo'} key @returns {any} */
 const flag = (key) => (/** @type {string} */ name, /** @type {boolean=} */ isOn) => {
-  if (isOn === undefined) return buses.get(name)?.[key] ?? false;
+  if (isOn === undefined) return buses.get(name)?.[key] ?? (name === 'master' && key === 'muted' && levels.muted);
   update(name, { [key]: isOn });
   return $.audio;
 };
 
 extend($.audio, {
-  bus: (name, options) => (name === 'master' ? null : update(name, options ?? {})),
+  bus: (name, options) => update(name, options ?? {}),
   buses: () => [...buses.values()].map((bus) => ({ ...bus, volume: bus.volume, gain: $.audio.gain(bus.name) })),
   gain(name) {
     const bus = buses.get(name);
@@ -178,7 +198,8 @@ extend($.audio, {
   mute: flag('muted'),
   solo: flag('solo'),
   fadeBus(name, volume, ms) {
-    internal.fadeBus(busNamed(name).index, internal.volumeOf(volume), ms);
+    if (name === 'master') setLevels({ master: internal.volumeOf(volume) }, ms);
+    else internal.fadeBus(busNamed(name).index, internal.volumeOf(volume), ms);
     return $.audio;
   },
   stopBus(name, ms) {
@@ -189,7 +210,7 @@ extend($.audio, {
   },
   /** @param {string} name @param {EffectKind | null} [effect] @param {EffectParams} [effectParams] @returns {any} */
   effect(name, effect, effectParams = {}) {
-    if (effect === undefined) return buses.get(name)?.effect ?? 'none';
+    if (effect === undefined) return (name === 'master' ? masterBus : buses.get(name))?.effect ?? 'none';
     update(name, { effect, effectParams });
     return $.audio;
   },

@@ -41,7 +41,7 @@ function apply(source) {
     const { effect } = bus.value;
     const { kind, ...effectParams } = typeof effect === 'object' && effect ? effect : { kind: undefined };
     const options = kind ? { ...bus.value, effect: kind, effectParams } : bus.value;
-    at(bus, () => (name === 'master' ? $.sound.volume(options.volume ?? 1) : $.audio.bus(name, options)));
+    at(bus, () => $.audio.bus(name, options));
   }
   for (const { name, options } of sounds) namedSounds.set(name, options);
   for (const { name, bank, files } of banks) at(bank, () => $.sound.defineBank(name, { ...bank.value, files }));

@@ -1,7 +1,7 @@
 // The reverb of the whole mix: set by hand, or worked out from the zone that the listener is in.
 
 import { Source } from './anim-source.js';
-import { extend, failure, finite, internal } from './internal.js';
+import { extend, failure, finite, internal, warnOfUnknown } from './internal.js';
 import { own } from './scope.js';
 
 const PX_PER_M = 32;
@@ -21,6 +21,8 @@ const OUTDOORS = { wet: 0, room: 0.3, damp: 0.5, width: 1 };
 
 /** @type {Map<string, SoundZone & { sounds: RoomSound, disown: () => void }>} */
 const zones = new Map();
+/** In the order of the native list. @type {string[]} */
+const names = [];
 /** @type {RoomSound | null} */
 let byHand = null;
 
@@ -30,9 +32,15 @@ const share = (value) => Math.max(0, Math.min(1, value));
 /** @param {RoomSound} sound */
 const reverb = ({ wet, ...rest }) => ({ kind: 'reverb', send: wet, ...rest });
 
-function publish() {
-  const heard = byHand ? [] : [...zones.values()].map((zone) => [zone.rect, reverb(zone.sounds)]);
-  internal.setZones(heard, byHand || zones.size > 0 ? reverb(byHand ?? OUTDOORS) : { kind: 'none' });
+/** Hands over `changed`, in place of `count` zones from `start` on. @param {string[]} changed */
+function publish(start = 0, count = MAX_ZONES, changed = names) {
+  const heard = byHand ? [] : changed.flatMap((name) => zones.get(name) ?? []);
+  internal.spliceZones(
+    start,
+    count,
+    heard.map((zone) => [zone.rect, reverb(zone.sounds)]),
+  );
+  internal.setOutdoors(byHand || zones.size > 0 ? reverb(byHand ?? OUTDOORS) : { kind: 'none' });
 }
 
 /** Checks a zone, and works out its tail by Sabine's formula. @param {string} name @param {Source} source */
@@ -54,15 +62,16 @@ export function readZone(name, source) {
 
 /** @param {ReturnType<typeof readZone>[]} added @param {Scoped} [options] */
 export function addZones(added, options) {
-  if (new Set([...zones.keys(), ...added.map((zone) => zone.name)]).size > MAX_ZONES) {
+  if (zones.size + new Set(added.map((zone) => zone.name).filter((name) => !zones.has(name))).size > MAX_ZONES) {
     throw failure('E_LIMIT', `there can be ${MAX_ZONES} sound zones at most`);
   }
   for (const zone of added) {
     const disown = own(() => $.audio.removeZone(zone.name), options, 'lasting');
     zones.get(zone.name)?.disown();
+    if (!zones.has(zone.name)) names.push(zone.name);
     zones.set(zone.name, { ...zone, disown });
+    publish(names.lastIndexOf(zone.name), 1, [zone.name]);
   }
-  publish();
 }
 
 extend($.audio, {
@@ -75,14 +84,17 @@ extend($.audio, {
   },
   removeZone(name) {
     zones.get(name)?.disown();
-    const wasThere = zones.delete(name);
-    publish();
-    return wasThere;
+    if (!zones.delete(name)) return false;
+    const index = names.indexOf(name);
+    names.splice(index, 1);
+    publish(index, 1, []);
+    return true;
   },
   /** @param {Partial<RoomSound> | null} [sound] @returns {any} */
   room(sound) {
-    const zone = [...zones.values()][internal.listenerZone()];
+    const zone = zones.get(names[internal.listenerZone()]);
     if (sound === undefined) return { ...(byHand ?? zone?.sounds ?? OUTDOORS), zone: zone?.name ?? null };
+    warnOfUnknown(sound, 'wet room damp width zone', 'room');
     const old = byHand ?? { ...OUTDOORS, room: 0.5 };
     const read = (/** @type {keyof RoomSound} */ key) => share(finite(sound?.[key] ?? old[key], key));
     byHand = sound && { wet: read('wet'), room: read('room'), damp: read('damp'), width: read('width') };

@@ -112,6 +112,6 @@ extend($.audio, {
   },
   clear() {
     for (const name of [...buses.keys()]) $.audio.remove(name);
-    return $.audio.listener(null);
+    return $.audio.effect('master', null).listener(null);
   },
 });

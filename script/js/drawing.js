@@ -95,4 +95,4 @@ const debugDraw = {
   },
 };
 
-extend($.debug, { draw: debugDraw, loseGpu: () => internal.loseGpu() });
+extend($.debug, { draw: debugDraw, loseGpu: (part) => internal.loseGpu(part) });

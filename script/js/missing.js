@@ -14,7 +14,6 @@ const MISSING = [
     steps story timeline tr watch мир сцена`,
   ],
   [$.ui, '$.ui.', 'bar dialog hide icon label persist show theme'],
-  [$.gfx, '$.gfx.', `smaa`],
   [$.debug, '$.debug.', 'isOn off on toggle'],
 ];
 

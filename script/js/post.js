@@ -1,7 +1,7 @@
 // `$.gfx.post`, its presets, `$.gfx.effect` and `$.gfx.fog`.
 
 import { extend, failure, internal, warnOfUnknown } from './internal.js';
-import { own } from './scope.js';
+import { GAME, own } from './scope.js';
 
 /** @type {Record<PostPreset, PostOptions>} */
 const PRESETS = {
@@ -74,6 +74,8 @@ const SPELLINGS = { bloomThreshold: 'bloom_threshold', bloomRadius: 'bloom_radiu
 let grading = {};
 let fogOptions = {};
 let lastEffectId = 0;
+/** @type {ScreenEffect | undefined} */
+let antialiasing;
 
 /** @param {unknown} patch @param {string} what @returns {[string, unknown][]} */
 function entriesOf(patch, what) {
@@ -117,6 +119,15 @@ extend($.gfx, {
     if (Object.hasOwn(PRESETS, name)) return grade(PRESETS[name], options);
     const names = Object.keys(PRESETS).join(', ');
     throw failure('E_UNKNOWN_NAME', `postPreset: ${internal.inspect(name)} is not a preset: use ${names}`);
+  },
+
+  /** @param {boolean} [on] @returns {any} */
+  smaa(on) {
+    const isOn = antialiasing?.active ?? false;
+    if (on === undefined) return isOn;
+    if (!on) antialiasing?.stop();
+    else if (!isOn) antialiasing = $.gfx.effect('antialias', {}, { scope: /** @type {any} */ (GAME) });
+    return $.gfx;
   },
 
   effect(name, params, options) {

@@ -19,6 +19,8 @@ const METHODS = {
   angleOfNode: (node, value) => node.angle(value),
   colorOfNode: (node, value) => node.color(value),
   sensor: (node, value) => node.sensor(value),
+  shading: (node, [name, params, options]) => node.shader(name, params, options),
+  nineSlice: (node, [[left, top], [right, bottom]]) => node.slice({ left, top, right, bottom }),
   areas: (node, areas) => Object.entries(areas).map(([name, options]) => node.area(name, options)),
 };
 /** Attributes whose objects the engine only reads, so instances can share them. */

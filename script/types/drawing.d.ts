@@ -125,8 +125,8 @@ interface DebugDraw {
 /** `$.debug` */
 interface Debug {
   draw: DebugDraw;
-  /** Takes the GPU away as this frame is drawn, as a reset of its driver would. */
-  loseGpu(): void;
+  /** Takes the GPU away as this frame is drawn, as a reset of its driver would, or only the window's surface. */
+  loseGpu(part?: 'device' | 'surface'): void;
 }
 
 /** `$` */

@@ -125,6 +125,8 @@ interface DrawStats {
   /** Without those of the lighting and the screen effects. */
   drawCalls: number;
   breaks: DrawBreaks;
+  /** Compiled so far. If it grows during play, `$.gfx.warm` can save a pause. */
+  pipelines: number;
   /** The GPU's time for each pass of a recent frame. Null where it was not measured. */
   gpuMs: Record<'lighting' | 'world' | 'overlay' | 'post' | 'ui', number> | null;
 }

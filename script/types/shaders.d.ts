@@ -119,6 +119,9 @@ interface Gfx {
   postOff(): this;
   /** Runs a shader over the picture, after those that were added before, until it is stopped or its scope closes. */
   effect(shader: string, params?: ShaderParams, options?: EffectOptions): ScreenEffect;
+  /** Whether the `antialias` effect runs, in every scene. Off by default. */
+  smaa(): boolean;
+  smaa(on: boolean): this;
   fog: ScreenFog;
   /**
    * Takes WGSL, GLSL, or the path of a `.wgsl`, `.glsl` or `.frag` file. `params` holds the defaults, which give the
@@ -128,4 +131,6 @@ interface Gfx {
   /** Why the last definition failed, with the line. Empty if it did not. */
   shaderError(): string;
   shaders(): string[];
+  /** Compiles shaders for the GPU with this frame, so that their first use holds up no later one. */
+  warm(...names: string[]): this;
 }

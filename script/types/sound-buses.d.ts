@@ -114,7 +114,7 @@ interface AudioStats {
 
 /** `$.audio` */
 interface AudioControl {
-  /** Makes or changes a bus. Gives null for `master`. */
+  /** Makes or changes a bus. `master` has only a volume, a mute and an effect, and gives null. */
   bus(name: string, options?: BusOptions): AudioBus | null;
   /** Copies. */
   buses(): (AudioBus & { gain: number })[];
@@ -136,7 +136,7 @@ interface AudioControl {
   effects(): EffectKind[];
   /** Stops its sounds, and gives its children to its parent. */
   remove(name: string): boolean;
-  /** Removes every bus, and listens from the camera again. */
+  /** Removes every bus and effect, and listens from the camera again. */
   clear(): this;
   /** A file or a name of `load`, on the bus `sfx` by default. */
   play(name: string, options?: SoundOptions): SoundHandle;

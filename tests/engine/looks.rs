@@ -117,8 +117,8 @@ fn stats_count_what_is_in_view() {
     check(
         "$('<rect>'); $('<circle>', { x: 1e5 }); $('<rect>').hide(); $('<text>', { text: 'a b' });
          await frames(2);
-         const { breaks, gpuMs, tileChunks, ...counts } = $.gfx.stats();
-         equal([breaks.pass, gpuMs, tileChunks], [1, null, 0]);
+         const { breaks, gpuMs, tileChunks, pipelines, ...counts } = $.gfx.stats();
+         equal([breaks.pass, gpuMs, tileChunks, pipelines], [1, null, 0, 1]);
          equal(counts, { sprites: 3, particles: 0, triangles: 6, texts: 1, nodes: 2, drawCalls: 1 });
          equal($.gfx.culling(false).filter(true).filter(), true);
          await frames(1);

@@ -25,14 +25,24 @@ impl Drop for KilledOnDrop {
 
 /// A screen of its own, and a way to run programs on it in the game's folder.
 fn display_for(game: &Game) -> (KilledOnDrop, impl Fn(&str, &str) -> Command) {
-    let xvfb_args = ["-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset"];
-    let (xvfb, mut displays) = KilledOnDrop::start(Command::new("Xvfb").args(xvfb_args));
+    let xvfb_args = ["-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset", "-fbdir"];
+    let (xvfb, mut displays) = KilledOnDrop::start(Command::new("Xvfb").args(xvfb_args).arg(game.dir()));
     let display = format!(":{}", displays.next().unwrap());
     (xvfb, move |program: &str, args: &str| {
         let mut command = Command::new(program);
         command.args(args.split(' ')).current_dir(game.dir()).env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY");
         command
     })
+}
+
+/// Waits until the display itself shows this colour in its last pixel. Xvfb keeps its picture in a file, as BGRX.
+fn wait_for_corner(game: &Game, [red, green, blue]: [u8; 3]) {
+    let is_shown = (0..1200).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        let screen = std::fs::read(game.dir().join("Xvfb_screen0")).unwrap();
+        screen[screen.len() - 4..][..3] == [blue, green, red]
+    });
+    assert!(is_shown, "the corner never became {:?}", [red, green, blue]);
 }
 
 #[test]
@@ -154,4 +164,36 @@ fn a_dense_window_with_a_fixed_resolution_maps_the_mouse_and_outlives_its_device
     let picture = image::open(game.dir().join("last.png")).unwrap().into_rgb8();
     let (black, blue, red) = ([0; 3], [0, 0, 255], [255, 0, 0]);
     assert_eq!([9, 10, 189, 190, 229, 230].map(|x| picture.get_pixel(x, 110).0), [black, blue, blue, red, red, blue]);
+}
+
+#[test]
+fn a_full_screen_window_goes_on_showing_frames_after_it_loses_its_surface_or_its_device() {
+    let script = r#"
+        $.window.on('resize', ({ w, h }) => $.log(w, h));
+        $.gfx.color('#ff0000').post({ saturation: 1 });
+        $.update(() => {
+            if ($.input.pressed('f')) $.window.fullscreen(!$.window.fullscreen());
+            if ($.input.pressed('s')) $.gfx.color('#00ff00'), $.debug.loseGpu('surface');
+            if ($.input.pressed('d')) $.gfx.color('#0000ff'), $.debug.loseGpu();
+        });
+        $.log('ready');
+    "#;
+    let game = Game::new(script);
+    let (_xvfb, on_display) = display_for(&game);
+    // Only a window manager can make a window fill the screen.
+    let (_manager, mut started) = KilledOnDrop::start(&mut on_display("openbox", "--sm-disable --startup echo"));
+    started.next().unwrap();
+    let args = "run . --size 320x240 --title probe --seconds 120";
+    let (_sente, mut lines) = KilledOnDrop::start(&mut on_display(env!("CARGO_BIN_EXE_sente"), args));
+    assert_eq!(lines.next().unwrap(), "ready");
+    let press = |action: &str| assert!(on_display("xdotool", action).status().unwrap().success(), "{action}");
+    press("search --sync --onlyvisible --name probe windowactivate --sync key f");
+    assert_eq!(lines.next().unwrap(), "640 480");
+    wait_for_corner(&game, [255, 0, 0]);
+    press("key s");
+    wait_for_corner(&game, [0, 255, 0]);
+    press("key d");
+    wait_for_corner(&game, [0, 0, 255]);
+    press("key f");
+    assert_eq!(lines.next().unwrap(), "320 240");
 }

@@ -64,7 +64,7 @@ impl DrawList {
             if strips.get(next_strip).is_some_and(|strip| strip.key <= run.key) {
                 next_strip = self.push_strips(sources, camera, next_strip, run.key);
             }
-            self.reach(sources, pass_of(run.key, camera.rigs().len()), is_last_view);
+            self.reach(sources, pass_of(run.key), is_last_view);
             let n_before = self.n_quads();
             match run.content {
                 Content::Quads { batch, start, len } => {
@@ -161,7 +161,7 @@ impl DrawList {
         let (strips, n_views) = (sources.scenery.strips(), camera.rigs().len());
         let end = first + strips[first..].partition_point(|strip| strip.key <= key);
         for (index, strip) in (first as u32..).zip(&strips[first..end]) {
-            self.reach(sources, pass_of(strip.key, n_views), camera.drawing + 1 >= n_views);
+            self.reach(sources, pass_of(strip.key), camera.drawing + 1 >= n_views);
             self.push(sources, Source::Strip(index), Self::SCENERY + strip.shown as usize, None);
         }
         end
@@ -202,12 +202,11 @@ impl DrawList {
     }
 }
 
-/// The screen effects wait for every view, so where there are several, their nodes cannot come after those.
 #[inline]
-fn pass_of([layer, ..]: Key, n_views: usize) -> Pass {
+fn pass_of([layer, ..]: Key) -> Pass {
     match layer {
         _ if layer < integer_key(UNLIT_LAYER) => Pass::World,
-        _ if layer < integer_key(UI_LAYER) || n_views > 1 => Pass::Overlay,
+        _ if layer < integer_key(UI_LAYER) => Pass::Overlay,
         _ => Pass::Ui,
     }
 }

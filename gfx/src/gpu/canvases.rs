@@ -29,6 +29,8 @@ pub(super) enum Role {
     /// Screen effects take turns with two.
     Spare(usize),
     Ui,
+    /// The UI nodes of the views before the last, which wait for the screen effects.
+    Waiting,
     BloomDown(u32),
     BloomUp(u32),
     /// The frame on its way to a render target.

@@ -49,8 +49,16 @@ impl Recording<'_> {
         let mut pass = output.begin(self.encoder, "screen effect", Some(wgpu::Color::BLACK));
         confine(&mut pass, output.area, output.area);
         pass.set_pipeline(&pipeline);
-        self.bindings.set(&mut pass, self.plan.screen_slot);
+
         (1..).zip(inputs).for_each(|(index, input)| pass.set_bind_group(index, &input.as_input, &[]));
-        pass.draw(0..3, row..row + 1);
+        // The first run covers the screen, and each further view is then drawn again with its own places.
+        let n_runs = if shader.is_private() { 1 } else { self.plan.screen_slots.len() };
+        for (index, &(slot, part)) in self.plan.screen_slots[..n_runs].iter().enumerate() {
+            if index > 0 {
+                confine(&mut pass, output.area, output.area.under(part, self.core.camera.size_px));
+            }
+            self.bindings.set(&mut pass, slot);
+            pass.draw(0..3, row..row + 1);
+        }
     }
 }

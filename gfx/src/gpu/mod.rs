@@ -103,7 +103,7 @@ fn open(backend: Backend, window: Option<Arc<dyn Window>>) -> Result<(Option<Scr
     let screen = window.zip(surface).map(|(window, surface)| Screen::new(&gpu, window, surface)).transpose()?;
     let mut painter = Painter::new(gpu, screen.as_ref().map_or(wgpu::TextureFormat::Rgba8Unorm, Screen::format));
     if screen.is_some() {
-        painter.pipelines.warm(&painter.gpu, painter.format);
+        painter.pipelines.warm(&painter.gpu, &Default::default(), None);
     }
     painter.gpu.check().map(|()| (screen, painter))
 }
@@ -179,6 +179,12 @@ impl Renderer {
     /// An error means that nothing more can be drawn; lesser ones go to `faults`.
     pub fn draw(&mut self, stage: &mut Stage, core: &Core, assets: &Assets, jobs: &Jobs) -> Result<Drawn> {
         stage.counts = stage.draw_list.counts + if core.camera.drawing == 0 { Counts::default() } else { stage.counts };
+        for shader in stage.shaders_to_warm.drain(..) {
+            submitting(|| self.painter.pipelines.warm(&self.painter.gpu, &stage.shaders, Some(shader)));
+        }
+        if let (true, Some(screen)) = (std::mem::take(&mut stage.loses_surface), &mut self.screen) {
+            screen.is_lost = true;
+        }
         let is_destroyed = std::mem::take(&mut stage.loses_device);
         if is_destroyed {
             self.painter.gpu.device.destroy();
@@ -189,6 +195,7 @@ impl Renderer {
             return self.recover(&cause, stage, core).map(|()| drawn);
         }
         self.faults.extend(self.painter.pipelines.faults.drain(..).map(|fault| (Severity::Error, fault)));
+        stage.n_pipelines = self.painter.pipelines.n_compiled();
         if stage.draw_list.is_cut_short {
             let fault = error!(Limit, "more than {MAX_QUADS} sprites, tiles, glyphs and particles are in view");
             self.faults.push((Severity::Error, fault));

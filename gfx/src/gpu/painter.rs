@@ -16,7 +16,7 @@ use super::documents::DocumentPass;
 use super::flight::{self, Flight};
 use super::passes::Recording;
 use super::pipelines::Pipelines;
-use super::plan::{Placed, Plan};
+use super::plan::{Earlier, Placed, Plan};
 use super::{Drawn, submitting, waiting};
 use crate::lights::LightPass;
 use crate::{Instance, Stage};
@@ -37,6 +37,7 @@ pub(super) struct Painter {
     light_pass: LightPass,
     document_pass: Option<DocumentPass>,
     placed: Vec<Placed>,
+    earlier: Earlier,
     /// The last frame, and the render target that gets it as the next one starts. So no pass reads what it draws on,
     /// and a frame that is drawn again for a screenshot comes out the same.
     kept: Option<(Canvas, ImageId)>,
@@ -59,6 +60,7 @@ impl Painter {
             light_pass,
             document_pass: None,
             placed: Vec::new(),
+            earlier: Earlier::default(),
             kept: None,
             flights: Vec::new(),
             gpu,
@@ -147,7 +149,11 @@ impl Painter {
         submitting(|| {
             drop(stream);
             let mut plan = Plan::new(gpu, &mut self.canvases, target, stage, core);
-            plan.place(&mut self.bindings, &mut self.placed, stage, core.camera.size_px);
+            if core.camera.drawing == 0 {
+                self.earlier.views.clear();
+                self.earlier.ui = None;
+            }
+            plan.place(&mut self.bindings, &mut self.placed, stage, core.camera.size_px, &self.earlier);
             let has_shaders = plan.world.is_some() || list.draws.iter().any(|draw| draw.shader.is_some());
             self.bindings.upload(gpu, &self.atlas, &stage.table, has_shaders);
             let document_pass = (!stage.documents.quads.is_empty()).then(|| {
@@ -167,6 +173,7 @@ impl Painter {
                 light_pass: &mut self.light_pass,
                 document_pass,
                 plan: &plan,
+                earlier: &mut self.earlier,
                 placed: &self.placed,
                 stage,
                 core,

@@ -1,14 +1,14 @@
 //! The passes of a frame, in their order: for each view the lighting, the world and the overlay, and after the last
-//! the screen effects, the UI and the transition.
+//! the screen effects, the UI and the transition. The UI nodes of earlier views wait for that on a clear canvas.
 
-use sente_kernel::{Color, Core};
+use sente_kernel::{Color, Core, UVec2};
 
 use super::bindings::Bindings;
-use super::canvases::{Canvas, Canvases, Role, confine};
+use super::canvases::{Canvas, Canvases, Paper, Role, confine};
 use super::device::Gpu;
 use super::documents::DocumentPass;
 use super::pipelines::{Key, Pipelines};
-use super::plan::{Placed, Plan};
+use super::plan::{Earlier, Placed, Plan};
 use super::stopwatch::{Stopwatch, Timed};
 use crate::Stage;
 use crate::batching::Pass;
@@ -28,6 +28,7 @@ pub(super) struct Recording<'a> {
     /// The quads, and then the lights.
     pub stream: &'a wgpu::Buffer,
     pub plan: &'a Plan,
+    pub earlier: &'a mut Earlier,
     pub placed: &'a [Placed],
     pub stage: &'a Stage,
     pub core: &'a Core,
@@ -36,7 +37,7 @@ pub(super) struct Recording<'a> {
 impl Recording<'_> {
     /// Gives the picture for the render target, if one is bound.
     pub fn record(&mut self) -> Option<Canvas> {
-        let is_last_view = self.core.camera.drawing + 1 >= self.core.camera.rigs().len();
+        let is_last_view = self.plan.is_last_view;
         self.lighting();
         self.mark(Timed::Lighting);
         self.world();
@@ -47,6 +48,8 @@ impl Recording<'_> {
         self.mark(Timed::Post);
         if is_last_view {
             self.interface();
+        } else {
+            self.put_interface_by();
         }
         self.mark(Timed::Ui);
         kept
@@ -93,8 +96,28 @@ impl Recording<'_> {
         Some(kept)
     }
 
+    fn put_interface_by(&mut self) {
+        let (plan, list) = (self.plan, &self.stage.draw_list);
+        let draws_on = |pass| list.draws_of(Pass::Ui).filter(move |&index| plan.pass_under(&list.draws[index]) == pass);
+        self.earlier.views.push(plan.view);
+        self.quads_on(plan.paper(Pass::Overlay), None, draws_on(Pass::Overlay));
+        if draws_on(Pass::Ui).next().is_some() {
+            let texture = plan.paper(Pass::Ui).view.texture();
+            let canvas = self.canvases.get(self.gpu, Role::Waiting, UVec2::new(texture.width(), texture.height()));
+            let clear = self.earlier.ui.replace(canvas.clone()).is_none().then_some(wgpu::Color::TRANSPARENT);
+            self.quads_on(&canvas.paper, clear, draws_on(Pass::Ui));
+        }
+    }
+
     fn interface(&mut self) {
         let plan = self.plan;
+        if let Some(canvas) = &self.earlier.ui {
+            let mut pass = plan.paper(Pass::Ui).begin(self.encoder, "earlier views' UI", None);
+            pass.set_pipeline(&self.pipelines.get(self.gpu, &self.stage.shaders, Key::LayOver));
+            self.bindings.set(&mut pass, 0);
+            (1..=2).for_each(|index| pass.set_bind_group(index, &canvas.as_input, &[]));
+            pass.draw(0..3, 0..1);
+        }
         self.quads(Pass::Ui);
         self.document_pass.inspect(|pass| pass.draw(self.encoder, plan.paper(Pass::Ui), &self.stage.documents));
         if let Some(ui) = plan.ui.clone() {
@@ -103,15 +126,20 @@ impl Recording<'_> {
         self.quads(Pass::Transition);
     }
 
-    /// A render pass of its own, unless it would be empty.
     fn quads(&mut self, which: Pass) {
-        if !self.stage.draw_list.draws_of(which).is_empty() {
-            let mut pass = self.plan.paper(which).begin(self.encoder, "quads", None).forget_lifetime();
-            self.draw(&mut pass, self.stage.draw_list.draws_of(which), false);
+        self.quads_on(self.plan.paper(which), None, self.stage.draw_list.draws_of(which));
+    }
+
+    /// A render pass of its own, unless it would be empty.
+    fn quads_on(&mut self, paper: &Paper, clear: Option<wgpu::Color>, draws: impl Iterator<Item = usize>) {
+        let mut draws = draws.peekable();
+        if draws.peek().is_some() {
+            let mut pass = paper.begin(self.encoder, "quads", clear).forget_lifetime();
+            self.draw(&mut pass, draws, false);
         }
     }
 
-    fn draw(&mut self, pass: &mut wgpu::RenderPass, draws: std::ops::Range<usize>, is_self_lit: bool) {
+    fn draw(&mut self, pass: &mut wgpu::RenderPass, draws: impl Iterator<Item = usize>, is_self_lit: bool) {
         let (list, mut last) = (&self.stage.draw_list, None);
 
         pass.set_vertex_buffer(0, self.stream.slice(..));

@@ -1,4 +1,4 @@
-//! The pipelines of quads and screen effects. That of a shader is compiled when it is first drawn.
+//! The pipelines of quads and screen effects. That of a shader is compiled when it is first drawn, or warmed.
 //!
 //! Should a driver refuse a shader that was valid, its last good pipeline stays, or else it is drawn as no shader.
 
@@ -14,6 +14,7 @@ use crate::shaders::{self, PLACEMENT_WGSL, ShaderId, Shaders};
 pub(super) enum Key {
     Quads { shader: Option<ShaderId>, multiplies: bool, is_lit: bool },
     Screen { shader: ShaderId, format: TextureFormat },
+    LayOver,
 }
 
 impl Key {
@@ -21,6 +22,7 @@ impl Key {
         match self {
             Self::Quads { shader, .. } => shader,
             Self::Screen { shader, .. } => Some(shader),
+            Self::LayOver => None,
         }
     }
 
@@ -28,6 +30,7 @@ impl Key {
         match &mut self {
             Self::Quads { shader, .. } => *shader = None,
             Self::Screen { shader, .. } => *shader = ShaderId::COPY,
+            Self::LayOver => {}
         }
         self
     }
@@ -55,14 +58,18 @@ impl Pipelines {
         Self { format, quads_layouts, screen_layout, compiled: FxHashMap::default(), faults: Vec::new() }
     }
 
-    /// Compiles those that need no shader, so that none of them holds up a frame of the game.
-    pub fn warm(&mut self, gpu: &Gpu, format: TextureFormat) {
-        let quads = |[multiplies, is_lit]: [bool; 2]| Key::Quads { shader: None, multiplies, is_lit };
+    /// Compiles all that draw with a shader, or with none, so that they hold up no later frame.
+    pub fn warm(&mut self, gpu: &Gpu, shaders: &Shaders, shader: Option<ShaderId>) {
+        let quads = |[multiplies, is_lit]: [bool; 2]| Key::Quads { shader, multiplies, is_lit };
         let keys = [[false, false], [true, false], [false, true], [true, true]].map(quads);
-        let shaders = Shaders::default();
-        for key in keys.into_iter().chain([Key::Screen { shader: ShaderId::COPY, format }]) {
-            self.get(gpu, &shaders, key);
+        let screen = Key::Screen { shader: shader.unwrap_or(ShaderId::COPY), format: self.format };
+        for key in keys.into_iter().chain([screen, Key::LayOver]) {
+            self.get(gpu, shaders, key);
         }
+    }
+
+    pub fn n_compiled(&self) -> usize {
+        self.compiled.len()
     }
 
     /// To draw another game, whose ids stand for other shaders.
@@ -117,6 +124,11 @@ impl Pipelines {
             }
             Key::Screen { format, .. } => {
                 (shaders::for_screen(shader.unwrap_or_default()), &self.screen_layout, &[][..], format.into())
+            }
+            Key::LayOver => {
+                let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+                let target = wgpu::ColorTargetState { blend, ..self.format.into() };
+                (include_str!("lay_over.wgsl").to_owned(), &self.screen_layout, &[][..], target)
             }
         };
         let source = wgpu::ShaderSource::Wgsl(code.into());

@@ -3,12 +3,13 @@
 use glam::{UVec2, Vec2};
 use sente_kernel::camera::View;
 use sente_kernel::{Aabb, Core};
+use smallvec::SmallVec;
 
 use super::bindings::Bindings;
 use super::canvases::{Canvas, Canvases, Paper, Role};
 use super::device::Gpu;
 use crate::Stage;
-use crate::batching::{DrawList, Pass};
+use crate::batching::{Draw, DrawList, Pass, Space};
 use crate::fit::{Area, Fit};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,6 +17,14 @@ pub(super) struct Placed {
     pub slot: u32,
     pub viewport: Area,
     pub scissor: Area,
+}
+
+/// What the views of a frame leave for its last.
+#[derive(Default)]
+pub(super) struct Earlier {
+    pub views: Vec<View>,
+    /// Their UI nodes, if they had any.
+    pub ui: Option<Canvas>,
 }
 
 pub(super) struct Plan {
@@ -29,7 +38,9 @@ pub(super) struct Plan {
     pub area: Area,
     /// The part of that which a letterbox leaves.
     pub lit_area: Area,
-    pub screen_slot: u32,
+    pub is_last_view: bool,
+    /// For screen effects: the slot that gives each view's places in the world, and the view's part of the screen.
+    pub screen_slots: SmallVec<[(u32, Aabb); 4]>,
 }
 
 impl Plan {
@@ -45,7 +56,13 @@ impl Plan {
         let view_area = view_area(&view, picture, screen_px);
         let mask = core.camera.drawn_rig().mask().map(|mask| picture.under(view.box_on_screen(mask), screen_px));
         let (target, lit_area) = (Paper { view: target.clone(), area }, mask.unwrap_or(view_area).inside(view_area));
-        Self { view, target, world, ui, area: view_area, lit_area, screen_slot: 0 }
+        let is_last_view = core.camera.drawing + 1 >= core.camera.rigs().len();
+        Self { view, target, world, ui, area: view_area, lit_area, is_last_view, screen_slots: SmallVec::new() }
+    }
+
+    /// The pass on whose paper a draw goes. What multiplies needs the picture under it, so it cannot wait.
+    pub fn pass_under(&self, draw: &Draw) -> Pass {
+        if draw.pass == Pass::Ui && draw.multiplies && !self.is_last_view { Pass::Overlay } else { draw.pass }
     }
 
     pub fn paper(&self, pass: Pass) -> &Paper {
@@ -58,16 +75,27 @@ impl Plan {
     }
 
     /// Fills the slots, and `placed` with an entry for each draw.
-    pub fn place(&mut self, bindings: &mut Bindings, placed: &mut Vec<Placed>, stage: &Stage, screen_px: Vec2) {
+    pub fn place(
+        &mut self,
+        bindings: &mut Bindings,
+        placed: &mut Vec<Placed>,
+        stage: &Stage,
+        screen_px: Vec2,
+        earlier: &Earlier,
+    ) {
         let (list, settings, screen) = (&stage.draw_list, &stage.settings, Aabb::spanning(Vec2::ZERO, screen_px));
         bindings.clear();
         placed.clear();
-        self.screen_slot = bindings.place(list.spaces[DrawList::WORLD], screen, self.target.area, settings, true);
+        for view in earlier.views.iter().chain([&self.view]) {
+            let space = Space::new(view, view.to_world(screen_px * 0.5), Vec2::ONE);
+            self.screen_slots.push((bindings.place(space, screen, self.target.area, settings, true), view.area_px()));
+        }
         let (mut last, mut slot) = (None, 0);
         for draw in &list.draws {
-            let (paper, is_on_screen) = (self.paper(draw.pass).area, DrawList::SCREEN.contains(&draw.space));
+            let pass = self.pass_under(draw);
+            let (paper, is_on_screen) = (self.paper(pass).area, DrawList::SCREEN.contains(&draw.space));
             let viewport = if is_on_screen { paper } else { view_area(&self.view, paper, screen_px) };
-            if last.replace((draw.pass, draw.space)) != Some((draw.pass, draw.space)) {
+            if last.replace((pass, draw.space)) != Some((pass, draw.space)) {
                 let shown = if is_on_screen { screen } else { self.view.area_px() };
                 let is_rigid = draw.space > DrawList::SCREEN[0];
                 slot = bindings.place(list.spaces[draw.space], shown, viewport, settings, is_rigid);

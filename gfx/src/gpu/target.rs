@@ -29,6 +29,8 @@ pub(super) struct Screen {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
+    /// Has the next frame find the surface lost, to rehearse that.
+    pub is_lost: bool,
 }
 
 impl Screen {
@@ -39,7 +41,7 @@ impl Screen {
         config.format =
             surface.get_capabilities(&gpu.adapter).formats.into_iter().find(is_plain).ok_or_else(unusable)?;
         config.present_mode = wgpu::PresentMode::AutoVsync;
-        Ok(Self { window, surface, config, is_configured: false })
+        Ok(Self { window, surface, config, is_configured: false, is_lost: false })
     }
 
     pub fn into_window(self) -> Arc<dyn Window> {
@@ -63,7 +65,8 @@ impl Screen {
                 self.surface.configure(&gpu.device, &self.config);
                 gpu.check()?;
             }
-            let acquired = self.surface.get_current_texture();
+            let acquired =
+                if std::mem::take(&mut self.is_lost) { Acquired::Lost } else { self.surface.get_current_texture() };
             self.is_configured = matches!(acquired, Acquired::Success(_) | Acquired::Timeout | Acquired::Occluded);
             match acquired {
                 Acquired::Success(texture) | Acquired::Suboptimal(texture) => return Ok(Some(texture)),

@@ -15,6 +15,10 @@ impl ShaderId {
     pub const GRADING: Self = Self(4);
     pub const FOG: Self = Self(5);
     pub(crate) const FLASH: Self = Self(6);
+
+    pub fn is_private(self) -> bool {
+        usize::from(self.0) < N_PRIVATE
+    }
 }
 
 macro_rules! wgsl {
@@ -65,6 +69,7 @@ pub(super) fn shaders() -> Vec<Shader> {
         ("outline", wgsl!("outline"), numbers(&[("width", 1.0)], color(0xffffff))),
         ("pixelate", wgsl!("pixelate"), numbers(&[("size", 4.0)], [])),
         ("blur", wgsl!("blur"), numbers(&[("radius", 4.0)], [])),
+        ("antialias", wgsl!("antialias"), numbers(&[("threshold", 0.1)], [])),
         ("haze", wgsl!("haze"), numbers(&[("strength", 3.0), ("scale", 48.0), ("speed", 40.0)], [])),
         ("ripple", wgsl!("ripple"), numbers(&ripple, [])),
         ("noise", wgsl!("noise"), numbers(&[("amount", 0.25), ("size", 2.0)], [])),

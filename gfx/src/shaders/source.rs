@@ -13,6 +13,8 @@ use super::{MAX_SHADER_BYTES, Param, glsl, params};
 
 /// Operators and brackets in one statement, and the blocks around it.
 const MAX_DEPTH: usize = 1000;
+/// A driver may hang or crash on much more, as each pixel has its own.
+const MAX_VARIABLE_BYTES: u32 = 64 << 10;
 const PREFIX: &str = "sente_";
 const PUBLIC: [&str; 4] = ["Pixel", "source", "noise", "image"];
 
@@ -87,14 +89,22 @@ impl Unit<'_> {
     }
 }
 
-fn without_comments(code: &str) -> impl Iterator<Item = &str> {
-    code.lines().filter_map(|line| line.split("//").next())
+/// With the same lines.
+fn without_comments(code: &str) -> String {
+    let (mut rest, mut bare) = (code, String::new());
+    while let Some(start) = rest.as_bytes().windows(2).position(|pair| matches!(pair, b"//" | b"/*")) {
+        let closer = if rest[start..].starts_with("//") { "\n" } else { "*/" };
+        let end = rest[start + 2..].find(closer).map_or(rest.len(), |at| start + 2 + at + closer.len());
+        bare.extend([&rest[..start], " "].into_iter().chain(rest[start..end].matches('\n')));
+        rest = &rest[end..];
+    }
+    bare + rest
 }
 
 /// The compilers recurse once for each level of nesting, and do not all bound that. Gives the line that goes too deep.
 fn too_deep(code: &str) -> Option<usize> {
     let (mut n_blocks, mut n_operators) = (0usize, 0);
-    without_comments(code).position(|line| {
+    code.lines().position(|line| {
         line.chars().any(|character| {
             match character {
                 '{' => n_blocks += 1,
@@ -108,11 +118,7 @@ fn too_deep(code: &str) -> Option<usize> {
 }
 
 fn declares(code: &str, keyword: &str, name: &str) -> bool {
-    let words = || {
-        without_comments(code)
-            .flat_map(|line| line.split(|character| !is_in_word(character)))
-            .filter(|word| !word.is_empty())
-    };
+    let words = || code.split(|character| !is_in_word(character)).filter(|word| !word.is_empty());
     words().zip(words().skip(1)).any(|pair| pair == (keyword, name))
 }
 
@@ -121,14 +127,16 @@ pub(super) fn checked(code: &str, file: &str, params: &[Param]) -> Result<String
     if code.len() > MAX_SHADER_BYTES {
         return Err(error!(Limit, "a shader cannot be longer than {MAX_SHADER_BYTES} bytes").at(file, 0, 0));
     }
-    if let Some(line) = too_deep(code) {
+    let code = code.trim_start_matches('\u{feff}');
+    let bare = without_comments(code);
+    if let Some(line) = too_deep(&bare) {
         let fault = error!(Limit, "a statement cannot have more than {MAX_DEPTH} operators, brackets and outer blocks");
         return Err(fault.at(file, line as u32 + 1, 0));
     }
     let (own, unit) = match code {
-        _ if declares(code, "fn", "effect") => (code.to_owned(), Unit { code, start: 0, file }),
+        _ if declares(&bare, "fn", "effect") => (code.to_owned(), Unit { code, start: 0, file }),
         // The lines of the translation mean nothing to the author.
-        _ if declares(code, "void", "main") => {
+        _ if declares(&bare, "void", "main") => {
             (glsl::translate(code, file, params)?, Unit { code: "", start: 1, file })
         }
         _ => {
@@ -149,5 +157,11 @@ pub(super) fn checked(code: &str, file: &str, params: &[Param]) -> Result<String
         let span = resource.map(|(handle, _)| module.global_variables.get_span(handle));
         return Err(unit.fault("a shader has no bindings or entry points of its own: use its params and image", span));
     }
-    unit.validate(&module).map(|_| wgsl)
+    unit.validate(&module)?;
+    if module.types.iter().any(|(_, ty)| ty.inner.size(module.to_ctx()) > MAX_VARIABLE_BYTES) {
+        return Err(
+            error!(Limit, "a shader's variable cannot have more than {MAX_VARIABLE_BYTES} bytes").at(file, 0, 0)
+        );
+    }
+    Ok(wgsl)
 }

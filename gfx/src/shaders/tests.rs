@@ -37,3 +37,21 @@ fn deep_code_is_refused() {
         }
     }
 }
+
+#[test]
+fn snippets_as_people_write_them_are_valid() {
+    for code in [
+        "\u{feff}#define K 0.5\r\n// Привет\r\nvoid main() {\r\n o_color = texture(u_texture, v_texcoord) * K; }\r\n",
+        "/* not fn effect, // */ void main(void) { o_color = texture2D(u_texture, v_texcoord, 0.5); }",
+        "vec4 tap(sampler2D t, vec2 at) { return texture(t, at); } void main() { o_color = tap(u_texture, u.p.yz); }",
+        "void main() { o_color = textureOffset(u_texture, v_texcoord, ivec2(1)) * float(isnan(u.p.y) || isinf(u.p.z)); }",
+    ] {
+        source::checked(code, "own.glsl", &Param::usual()).unwrap();
+    }
+}
+
+#[test]
+fn a_huge_variable_is_refused() {
+    let code = |len| format!("fn effect(pixel: Pixel) -> vec4f {{ var all: array<vec4f, {len}>; return all[0]; }}");
+    assert_eq!([4096, 4097].map(|len| source::checked(&code(len), "own.wgsl", &[]).is_ok()), [true, false]);
+}

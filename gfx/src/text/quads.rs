@@ -85,7 +85,7 @@ impl Texts {
                 let (style, accented, rotation) = (text.style, moment.accented(row), moment.rotation(row));
                 let (angle, layout) = (angle_of(rotation.apply(Vec2::X)), text.layout(&mut self.fonts, font));
                 let (pos, scale) = (moment.pos(row) + accented.offset_px, moment.transforms.scale(row) * style.font_px);
-                let is_ui = moment.looks.layer[row] >= UI_LAYER && core.camera.rigs().len() == 1;
+                let is_ui = moment.looks.layer[row] >= UI_LAYER;
                 let quad = glyph_quad(moment.color(row)).turned(angle).blended(accented.blend);
                 let setting = Setting {
                     glyphs: &layout.glyphs,

@@ -563,3 +563,11 @@ test('extreme effects draw without a fault', async () => {
   await frames(10);
   check($.fx.stats().total >= 9 && $.particles.count() <= 3 * 256, 'the long ones last');
 });
+
+test('a layered effect plays a bank where it is', async () => {
+  $.sound.defineBank('hum', ['sounds/low']);
+  $.vfx.define('alarm', { layers: [{ use: 'sound.playBank', params: { name: 'hum' } }] });
+  $.vfx.play('alarm', { at: [-400, 0] });
+  const heard = await $.test.hear(100);
+  $.test.check(heard.rms('left') > 0.02 && heard.peak('right') === 0);
+});

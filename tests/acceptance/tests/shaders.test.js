@@ -289,3 +289,119 @@ test.case(
   },
   POSTCARD,
 );
+
+test.case(
+  'UI nodes come after the screen effects and the overlay in each of several views',
+  async () => {
+    $.world.color('#000');
+    $.camera.split(3);
+    $('<rect>', { y: -10, w: 8, h: 8, color: '#f00', layer: 1e6 });
+    $('<rect>', { w: 8, h: 8, color: '#f00', layer: 1e6, blend: 'add' });
+    $('<rect>', { y: 10, w: 8, h: 8, color: '#000', layer: 1e6, blend: 'multiply' });
+    const seen = (y) => colors([15, y], [45, y], [75, y]);
+    $.render(() => $.gfx.draw.rect(0, 0, 90, 48, '#0f0'));
+    test.equal(await seen(14), [RED, RED, RED]);
+
+    $.gfx.defineShader('blue', flat('0.0, 0.0, 1.0'));
+    const blue = $.gfx.effect('blue');
+    test.equal(
+      [await seen(2), await seen(14), await seen(24)],
+      [BLUE, RED, 'ff00ff'].map((it) => [it, it, it]),
+    );
+    $.gfx.resolution(90, 48, { coarse: true, integer: true });
+    $.window.resize(200, 100);
+    test.equal(await colors([40, 30], [100, 30], [160, 30], [40, 6], [2, 30]), [RED, RED, RED, BLUE, BLACK]);
+    $('rect').remove();
+    test.equal(await colors([40, 30]), [BLUE]);
+    blue.stop();
+  },
+  { size: [90, 48] },
+);
+
+test.case(
+  'a screen effect has the places of the world as each view shows them',
+  async () => {
+    $.gfx.defineShader('spot', flat('vec3f(f32(distance(pixel.world, vec2f(500.0, 0.0)) < 4.0))'));
+    $.gfx.effect('spot');
+    $.camera.at(500, 10).split(2).viewAt('p2', 504, -5).viewZoom('p2', 2);
+    test.equal(await colors([16, 14], [16, 20], [40, 34], [40, 40], [40, 44]), [WHITE, BLACK, WHITE, WHITE, BLACK]);
+  },
+  SMALL,
+);
+
+test.case(
+  'smaa brings a staircase nearer to its true edge, leaves straight edges, and outlasts a scene',
+  async () => {
+    $.world.color('#000');
+    $.render(() => $.gfx.draw.triangle(0, 8, 64, 24, 0, 24, '#fff'));
+    const error = async () => {
+      const pixels = await test.pixels(row(15, 20, 40));
+      const covered = (x) => Math.max(0, Math.min(1, 8 - (x + 0.5) / 4));
+      return Math.max(...pixels.map(([red], index) => Math.abs(red / 255 - covered(20 + index))));
+    };
+    test.check(!$.gfx.smaa() && (await error()) > 0.3);
+    $.scene.add('next', { enter: () => $.gfx.smaa(true).smaa(true) }).add('last', {});
+    for (const name of ['next', 'last']) {
+      $.scene.load(name, { transition: 'none' });
+      await test.frames(2);
+    }
+    test.check($.gfx.smaa());
+    test.near(await error(), 0, 0.1);
+    test.equal(await colors([30, 23], [30, 24]), [WHITE, BLACK]);
+    test.check(!$.gfx.smaa(false).smaa() && (await error()) > 0.3);
+  },
+  SMALL,
+);
+
+test.case(
+  'a warmed shader compiles nothing when it is first used',
+  async () => {
+    const pipelines = async () => (await colors([0, 0])) && (await test.frames(2), $.gfx.stats().pipelines);
+    $('<rect>');
+    $.gfx.warm('dissolve', 'ripple');
+    const warmed = await pipelines();
+    $('<rect>').shader('dissolve');
+    $.gfx.effect('ripple');
+    test.equal(await pipelines(), warmed);
+    $('<rect>').shader('wave');
+    test.equal(await pipelines(), warmed + 1);
+  },
+  SMALL,
+);
+
+test.case(
+  'a clone and a node made from data keep the shader, the slices and the style of the text',
+  async () => {
+    blank();
+    $.gfx.defineShader('own', flat('image(vec2f(0.25)).rgb * params.tint.rgb + params.by.x * f32(params.on)'), {
+      params: { tint: '#fff', by: [0, 0], on: false },
+    });
+    const params = { tint: '#808080', by: [0.25, 0], on: true };
+    const points = [...row(4, 0, 64), ...row(20, 0, 64), ...row(38, 0, 64)];
+    const nodes = [
+      $('<rect>', { x: 8, y: 8, w: 16, h: 16 }).shader('own', params, { image: 'drawing/quarters.png' }),
+      $('<sprite>', { x: 44, y: 20, src: 'drawing/panel.png' }).size(40, 40).slice({ left: 4, top: 4, right: 4 }),
+      $('<text>', { y: 0, text: '\nI', size: 14, lineHeight: 2 }),
+    ];
+    const before = await colors(...points);
+    for (const node of nodes) {
+      const copy = node.clone();
+      $.prefab.load(JSON.parse(JSON.stringify($.prefab.save(copy))));
+      copy.add(node).remove();
+    }
+    test.equal(await colors(...points), before);
+  },
+  SMALL,
+);
+
+test.case('a misspelt option or socket is warned of', () => {
+  $.fx.shockwave(0, 0, { radus: 3 });
+  $.gfx.text('a', 0, 0, { colour: 'red' });
+  $.gfx.light.ambient({ levl: 1 });
+  $.sound.play('sounds/click', { looop: true });
+  $.audio.bus('world', { vol: 1 });
+  $.audio.room({ rom: 1 });
+  $.fx.trail($('<rect>'), { socket: 'tipp' });
+  const named = $.diag.list().map(({ message }) => message.match(/'(\w+)'$/)?.[1]);
+  test.equal(named, ['radus', 'colour', 'levl', 'looop', 'vol', 'rom', 'tipp']);
+});

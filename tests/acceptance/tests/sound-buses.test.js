@@ -168,3 +168,28 @@ test('settings are kept in a file of their own, and a damaged one changes nothin
   $.fs.writeJSON('sound-settings.json', { master: 0.9, sfx: 'loud' });
   equal([$.audio.loadSettings(), $.sound.volume()], [false, 0.5]);
 });
+
+test('the master takes a volume, a fade, a mute and an effect as any bus does', async () => {
+  loop(LOW, 'world');
+  $.sound.music(HIGH);
+  $.audio.bus('master', { volume: 0.5 });
+  equal([await tones(), $.sound.volume()], [[0.5, 0, 0.5], 0.5]);
+  $.audio.mute('master', true);
+  equal([await tones(), $.audio.mute('master'), $.sound.mute()], [[0, 0, 0], true, true]);
+  $.audio.mute('master', false).effect('master', 'lowpass', { freq: 600 });
+  near(await tones(), [0.5, 0, 0.02], 0.011);
+  $.audio.effect('master', null).fadeBus('master', 0, 500).sfxVolume(1);
+  near(await tones(), [0.425, 0, 0.425], 0.03);
+});
+
+test('zones keep their order as they are changed and removed', () => {
+  const place = (name, x = -5) => $.audio.zone(name, { rect: [x, -5, 10, 10] }).room().zone;
+  equal([place('a'), place('b'), place('c'), place('a'), place('c', 50)], ['a', 'b', 'c', 'c', 'b']);
+  $.audio.removeZone('b');
+  equal([$.audio.room().zone, place('c')], ['a', 'c']);
+  $.audio.room({ wet: 1 }).removeZone('a');
+  place('d');
+  equal($.audio.room(null).room().zone, 'd');
+  $.audio.removeZone('d');
+  equal($.audio.room().zone, 'c');
+});

@@ -35,6 +35,11 @@ pub(crate) fn for_options(
     })
 }
 
+/// The same warning, for a call that reads its options by name.
+pub(crate) fn warn_of_unknown(host: &mut Host, options: &Value, of: &str, known: &[&str]) -> Result<()> {
+    for_options(host, options, of, |_, given| Ok(known.contains(&given.name)))
+}
+
 impl Given<'_> {
     pub fn is_on(&self) -> bool {
         self.value.is_truthy()

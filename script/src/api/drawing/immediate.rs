@@ -4,6 +4,7 @@ use sente_gfx::{Instance, Style};
 use sente_kernel::nodes::Blend;
 use sente_kernel::{Aabb, Color, Rotation, Vec2};
 
+use crate::api::behaviours::options::warn_of_unknown;
 use crate::api::looks::{align_named, blend_mode, font_named, read_frame};
 use crate::bridge::{Call, Native, Result, Value, atom};
 use crate::host::{Api, Host, coordinate, coordinate_or};
@@ -133,6 +134,7 @@ fn short_text(host: &mut Host, call: &Call) -> Result {
 
 fn text(host: &mut Host, call: &Call) -> Result {
     let (options, usual) = (&call[3], Style::default());
+    warn_of_unknown(host, options, "a text", &["size", "color", "align", "font", "lineHeight"])?;
     let font_px = coordinate_or(&host.get(options, atom!("size"))?, "size", usual.font_px)?;
     let line_pitch = coordinate_or(&host.get(options, atom!("lineHeight"))?, "lineHeight", usual.line_pitch)?;
     let (font, tint) = (host.get(options, atom!("font"))?, host.get(options, atom!("color"))?);

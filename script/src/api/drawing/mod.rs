@@ -6,6 +6,7 @@ mod renderers;
 mod screen;
 mod shaders;
 
+pub(super) use self::shaders::shader_arguments;
 use crate::bridge::Result;
 use crate::host::Api;
 

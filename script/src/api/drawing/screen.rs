@@ -5,7 +5,7 @@ use sente_gfx::{Break, Pass, Resolution};
 use sente_kernel::{UVec2, Vec2, error};
 use serde::Serialize;
 
-use crate::api::looks::switch;
+use crate::api::looks::{choose, switch};
 use crate::bridge::{Call, Result, Value, atom};
 use crate::host::{Api, Host, coordinate, text};
 
@@ -29,8 +29,12 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     ])
 }
 
-fn lose_gpu(host: &mut Host, _: &Call) -> Result {
-    host.world.stage.loses_device = true;
+fn lose_gpu(host: &mut Host, call: &Call) -> Result {
+    let stage = &mut host.world.stage;
+    match !call[0].is_nullish() && choose(&call[0], "a part of the GPU", &[("device", false), ("surface", true)])? {
+        true => stage.loses_surface = true,
+        false => stage.loses_device = true,
+    }
     Ok(Value::UNDEFINED)
 }
 

@@ -22,6 +22,7 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     api.functions(
         "gfx",
         &[
+            ("warm", warm),
             ("shaderError", |host, _| Value::string(&host.state::<LastError>().0)),
             ("shaders", |host, _| Value::array(host.world.stage.shaders.names().map(Value::string))),
         ],
@@ -47,6 +48,14 @@ fn define(host: &mut Host, call: &Call) -> Result {
         return Ok(defined.map(|()| true.into())?);
     }
     Ok(defined.map_err(|fault| host.report(fault)).is_ok().into())
+}
+
+fn warm(host: &mut Host, call: &Call) -> Result {
+    for name in call.args {
+        let shader = shading_named(host, name)?.map(|shading| shading.shader);
+        host.world.stage.shaders_to_warm.extend(shader);
+    }
+    call.chain()
 }
 
 /// Each has the type of its default.
@@ -170,6 +179,16 @@ fn name_of(host: &mut Host, row: Row) -> Result {
     let stage = &mut host.world.stage;
     let shader = stage.accents.shading_mut(row).and_then(|shading| stage.shaders.get(shading.shader));
     shader.map_or(Ok(Value::NULL), |shader| Value::string(&shader.name))
+}
+
+/// What `.shader()` takes to give another node the same.
+pub(crate) fn shader_arguments(host: &mut Host, row: Row) -> Result<Option<Value>> {
+    let shading = host.world.stage.accents.shading_mut(row).copied();
+    let Some(shading) = shading.filter(|shading| !shading.shader.is_private()) else { return Ok(None) };
+    let clock = Value::string(if shading.is_real_time { "real" } else { "game" })?;
+    let image = shading.image.map_or(Ok(Value::NULL), |image| Value::string(host.world.assets.images.path(image)))?;
+    let options = Value::object([(atom!("clock"), clock), (atom!("image"), image)]);
+    Value::array([name_of(host, row), params(host, shading), options]).map(Some)
 }
 
 fn shader(host: &mut Host, call: &Call) -> Result {

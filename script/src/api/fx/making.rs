@@ -2,12 +2,20 @@
 
 use sente_gfx::fx::{Anchor, Bolt, Effect, Kind, MAX_POINTS, Pull, Trail};
 use sente_kernel::clock::{Domain, ticks_from_ms};
+use sente_kernel::nodes::FrameId;
 use sente_kernel::{Color, Vec2, error};
 
+use crate::api::behaviours::options::warn_of_unknown;
 use crate::api::particles::options::{clock, ends_with_parent, option};
 use crate::bridge::{Call, Result, Value};
-use crate::host::{Api, Host, Selection, describe, number_or, text, unbounded};
+use crate::host::{Api, Host, Selection, number_or, text, unbounded};
 
+/// Of any effect, since a layered one gives the same to each.
+#[rustfmt::skip]
+const KEYS: &[&str] = &[
+    "color", "radius", "ms", "life", "width", "alpha", "rate", "clock", "seed", "offset", "scope", "smooth", "minStep",
+    "socket", "orphan", "segments", "jitter", "branches", "glow", "strength", "swirl", "visual", "points", "from", "to",
+];
 const MAX_BRANCHES: f32 = 16.0;
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
@@ -40,9 +48,7 @@ impl Style {
     }
 
     fn or_given(self, host: &mut Host, options: &Value) -> Result<Self> {
-        if !(options.is_nullish() || options.is_object()) {
-            return Err(error!(BadArgument, "expected an object of options, not {}", describe(options)).into());
-        }
+        warn_of_unknown(host, options, "an effect", KEYS)?;
         let mut times = [option!(host, options, "ms"), option!(host, options, "life")].into_iter();
         let ms =
             times.find(|time| !time.value.is_nullish()).map(|time| unbounded(&time.value, time.name)).transpose()?;
@@ -87,10 +93,18 @@ fn placed(host: &mut Host, call: &Call, usual: Style) -> Result<(Anchor, Style)>
     Ok((anchor(host, &call[0], &offset)?, style))
 }
 
+fn is_known_socket(host: &Host, name: &str) -> bool {
+    let frames = (FrameId::FIRST..u32::MAX).map_while(|id| host.world.core.nodes.looks.frames.get(FrameId(id)));
+    frames.flat_map(|frame| &frame.sockets).any(|socket| *socket.name == *name)
+}
+
 fn trail(host: &mut Host, call: &Call) -> Result {
     let (options, (anchor, style)) = (&call[1], placed(host, call, Style::usual(320.0, 8.0, 0x8fd8ff))?);
     let (mut trail, socket) = (Trail::default(), option!(host, options, "socket").value);
     trail.socket = (!socket.is_nullish()).then(|| text(&socket, "socket")).transpose()?.map(|name| (*name).into());
+    if let Some(name) = trail.socket.as_deref().filter(|name| !is_known_socket(host, name)) {
+        host.warn(error!(UnknownName, "no frame of a loaded atlas has the socket '{name}'"));
+    }
     trail.min_step_px = option!(host, options, "minStep").amount()?.unwrap_or(trail.min_step_px);
     trail.ends_with_node = ends_with_parent(host, options)?.unwrap_or(false);
     trail.is_smooth = option!(host, options, "smooth").value.is_truthy_or(true);

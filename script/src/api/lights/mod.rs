@@ -8,6 +8,7 @@ use sente_gfx::lights::{Ambient, Cone, Light, MAX_SAMPLES};
 use sente_kernel::nodes::Figure;
 use sente_kernel::{Color, Row, Vec2, error};
 
+use crate::api::behaviours::options::warn_of_unknown;
 use crate::bridge::{Atom, Call, Result, Value, atom};
 use crate::host::{Api, Host, Tag, coordinate, coordinate_or, describe, number, number_or};
 
@@ -178,7 +179,10 @@ fn ambient(host: &mut Host, call: &Call) -> Result {
             ]);
         }
         off if off.is_nullish() || off.as_bool() == Some(false) => return ambient_off(host, call),
-        options if options.is_object() => (host.get(options, atom!("level"))?, host.get(options, atom!("color"))?),
+        options if options.is_object() => {
+            warn_of_unknown(host, options, "the ambient", &["level", "color"])?;
+            (host.get(options, atom!("level"))?, host.get(options, atom!("color"))?)
+        }
         level if level.as_f64().is_some() => (level.clone(), call[1].clone()),
         other => return Err(error!(BadArgument, "expected {{level, color}}, not {}", describe(other)).into()),
     };

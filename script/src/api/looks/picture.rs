@@ -170,6 +170,7 @@ fn stats(host: &mut Host, _: &Call) -> Result {
         (atom!("nodes"), counts.nodes.into()),
         (atom!("drawCalls"), counts.draw_calls.into()),
         (atom!("breaks"), breaks),
+        (atom!("pipelines"), stage.n_pipelines.into()),
         (atom!("gpuMs"), stage.pass_ns.map_or(Ok(Value::NULL), in_ms)?),
     ])
 }

@@ -24,7 +24,11 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
         }),
         ("setRoutes", set_routes),
         ("stopBuses", stop_buses),
-        ("setZones", set_zones),
+        ("spliceZones", splice_zones),
+        ("setOutdoors", |host, call| {
+            host.world.audio.outdoors = host.parse(&call[0], "the room")?;
+            Ok(Value::UNDEFINED)
+        }),
         ("listenerZone", |host, _| {
             host.world.audio.listen(&host.world.core);
             Ok(host.world.audio.zone().map_or(Value::UNDEFINED, Value::from))
@@ -62,11 +66,13 @@ fn stop_buses(host: &mut Host, call: &Call) -> Result {
     Ok(Value::UNDEFINED)
 }
 
-/// `([[rect, effect], …], the effect elsewhere)`
-fn set_zones(host: &mut Host, call: &Call) -> Result {
-    let zones: Vec<([f32; 4], EffectSpec)> = host.parse(&call[0], "the zones")?;
+/// `(start, count, [[rect, effect], …])`, as an array's `splice`.
+fn splice_zones(host: &mut Host, call: &Call) -> Result {
+    let zones: Vec<([f32; 4], EffectSpec)> = host.parse(&call[2], "the zones")?;
     let area = |[x, y, w, h]: [f32; 4]| Aabb::spanning(Vec2::new(x, y), Vec2::new(x + w, y + h));
-    host.world.audio.outdoors = host.parse(&call[1], "the room")?;
-    host.world.audio.zones = zones.into_iter().map(|(rect, effect)| (area(rect), effect)).collect();
+    let (all, count) = (&mut host.world.audio.zones, number_or(&call[1], "the count", 0.0)? as usize);
+    let start = (number_or(&call[0], "the start", 0.0)? as usize).min(all.len());
+    let old = start..start + count.min(all.len() - start);
+    all.splice(old, zones.into_iter().map(|(rect, effect)| (area(rect), effect)));
     Ok(Value::UNDEFINED)
 }

@@ -4,9 +4,16 @@ use sente_audio::{Bus, Channel, Fade, Grid, Hold, Place, Play, Spot, Tempo, fram
 use sente_kernel::error;
 use sente_kernel::scopes::ScopeId;
 
+use crate::api::behaviours::options::warn_of_unknown;
 use crate::bridge::{Result, Value, atom};
 use crate::host::{Host, Selection, coordinate_or, describe, number, number_or};
 
+/// `path` and `bank` are read before a sound's options get here.
+#[rustfmt::skip]
+const KEYS: &[&str] = &[
+    "volume", "pitch", "at", "bus", "loop", "pan", "gain", "loopStart", "loopEnd", "offset", "fade", "priority",
+    "limit", "keep", "scope", "holdOn", "max", "falloff", "on", "of", "bpm", "beatsPerBar", "stream", "path", "bank",
+];
 const MAX_GAIN: f64 = 100.0;
 const USUAL_REACH_PX: f32 = 700.0;
 
@@ -131,6 +138,7 @@ pub(super) fn play(host: &mut Host, options: &Value, Manner { spot, is_music }: 
     if !options.is_object() {
         return Err(error!(BadArgument, "the options must be an object, not {}", describe(options)).into());
     }
+    warn_of_unknown(host, options, "a sound", KEYS)?;
     macro_rules! option {
         ($name:literal) => {
             host.get(options, atom!($name))?

@@ -5,6 +5,7 @@ use sente_kernel::{Row, Store, Symbol, Vec2};
 use sente_physics::Shape;
 use smallvec::SmallVec;
 
+use crate::api::drawing::shader_arguments;
 use crate::bridge::{Call, Result, Value, atom};
 use crate::host::{Api, Host, text};
 
@@ -60,12 +61,30 @@ fn pair(pair: Vec2) -> Result {
     Value::array(pair.to_array().map(|side| Ok(side.into())))
 }
 
+fn add_looks(host: &mut Host, row: Row, state: &Value) -> Result<()> {
+    if let Some(arguments) = shader_arguments(host, row)? {
+        state.define(atom!("shading"), arguments)?;
+    }
+    let (stage, style) = (&host.world.stage, host.world.stage.texts.style(row));
+    if let Some(insets) = stage.accents.insets(row) {
+        state.define(atom!("nineSlice"), Value::array(insets.0.map(pair))?)?;
+    }
+    if let Some(font) = style.font {
+        state.define(atom!("font"), Value::string(stage.texts.fonts.name(font))?)?;
+    }
+    if style.line_pitch != sente_gfx::Style::default().line_pitch {
+        state.define(atom!("lineHeight"), style.line_pitch.into())?;
+    }
+    Ok(())
+}
+
 /// An object with only what differs from a new node.
 fn hidden_state(host: &mut Host, call: &Call) -> Result {
     let (row, state) = (host.target_row(&call[0])?, Value::object([])?);
     for (name, value) in host.state::<Recipes>().attributes.get(row).cloned().into_iter().flatten() {
         host.set_by(&state, Value::string(name)?, value)?;
     }
+    add_looks(host, row, &state)?;
     let areas = Value::object([])?;
     for (name, options) in host.state::<Recipes>().areas.get(row).cloned().into_iter().flatten() {
         if host.world.physics.areas.find(row, name).is_some() {
