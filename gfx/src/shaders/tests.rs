@@ -44,7 +44,8 @@ fn snippets_as_people_write_them_are_valid() {
         "\u{feff}#define K 0.5\r\n// Привет\r\nvoid main() {\r\n o_color = texture(u_texture, v_texcoord) * K; }\r\n",
         "/* not fn effect, // */ void main(void) { o_color = texture2D(u_texture, v_texcoord, 0.5); }",
         "vec4 tap(sampler2D t, vec2 at) { return texture(t, at); } void main() { o_color = tap(u_texture, u.p.yz); }",
-        "void main() { o_color = textureOffset(u_texture, v_texcoord, ivec2(1)) * float(isnan(u.p.y) || isinf(u.p.z)); }",
+        "void main() { o_color = textureOffset(u_texture, v_texcoord, ivec2(1)); }",
+        "void main() { o_color = vec4(float(isnan(u.p.y) || isinf(u.p.z))); }",
     ] {
         source::checked(code, "own.glsl", &Param::usual()).unwrap();
     }

@@ -356,7 +356,11 @@ test.case(
 test.case(
   'a warmed shader compiles nothing when it is first used',
   async () => {
-    const pipelines = async () => (await colors([0, 0])) && (await test.frames(2), $.gfx.stats().pipelines);
+    const pipelines = async () => {
+      await colors([0, 0]);
+      await test.frames(2);
+      return $.gfx.stats().pipelines;
+    };
     $('<rect>');
     $.gfx.warm('dissolve', 'ripple');
     const warmed = await pipelines();
