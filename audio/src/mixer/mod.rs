@@ -117,12 +117,12 @@ pub struct Mixer {
 }
 
 impl Mixer {
-    pub fn new(commands: Consumer<Command>, spent: Producer<Spent>, meters: Arc<Meters>) -> Self {
+    pub fn new(commands: Consumer<Command>, spent: Producer<Spent>, meters: Arc<Meters>, simd: SimdLevel) -> Self {
         Self {
             commands,
             spent,
             meters,
-            simd: sente_jobs::simd::level(),
+            simd,
             now: 0,
             ids: Vec::with_capacity(MAX_VOICES),
             voices: Vec::with_capacity(MAX_VOICES),

@@ -51,7 +51,7 @@ impl Link {
     pub fn new(opener: Option<Opener>) -> Self {
         let ((commands, inbox), (outbox, spent)) = (RingBuffer::new(RING_LEN), RingBuffer::new(RING_LEN));
         let meters = Arc::<Meters>::default();
-        let mixer = Box::new(Mixer::new(inbox, outbox, meters.clone()));
+        let mixer = Box::new(Mixer::new(inbox, outbox, meters.clone(), sente_jobs::simd::level()));
         let runner = match opener {
             Some(open) => Runner::Device(Device::start(mixer, meters.clone(), open).expect("a thread can be started")),
             None => Runner::Here { mixer, feeders: Vec::new() },
