@@ -195,5 +195,11 @@ $.atlas = {
     if (sheet) releaseAtlas(sheet.src);
     return sheets.delete(name);
   },
-  parse: (data) => internal.parseAtlas(typeof data === 'string' ? JSON.parse(data) : data),
+  parse(data) {
+    try {
+      return internal.parseAtlas(typeof data === 'string' ? JSON.parse(data) : data);
+    } catch (error) {
+      throw error instanceof SyntaxError ? failure('E_BAD_ASSET', `this text is not JSON: ${error.message}`) : error;
+    }
+  },
 };

@@ -10,23 +10,27 @@ const PROPERTIES = Symbol('properties');
 const RESERVED = new Set('tag part setup on add version extend prefab overrides parent nid pos x y'.split(' '));
 /** So do these, unless they hold an object. */
 const NESTED = new Set(['data', 'attrs', 'children']);
+const PICTURES = new Set(['sprite', 'src']);
 
 /**
  * The description of an object's node. Null if it names no prefab.
  * @param {MapObject} object
+ * @param {string} file the map's, which the object's pictures are relative to
  * @param {Record<string, any>} [prefabs] what classes stand for, where that is not the prefab of the same name
  * @returns {PrefabData | null}
  */
-export function instanceOf(object, prefabs) {
+export function instanceOf(object, file, prefabs) {
   const kind = object.class || object.name;
   const prefab = prefabs && Object.hasOwn(prefabs, kind) ? prefabs[kind] : kind;
   if (typeof prefab !== 'string' || (prefab === kind && !isPrefab(kind))) return null;
   /** @type {[Record<string, any>, Record<string, any>]} */
   const [overrides, data] = [{}, {}];
   for (const [name, value] of Object.entries(object.properties ?? {})) {
-    if (value === null) continue;
+    const isPicture = PICTURES.has(name) && typeof value === 'string';
+    if (value === null || (isPicture && value === '')) continue;
     if (RESERVED.has(name) || (NESTED.has(name) && value.constructor !== Object)) data[name] = value;
-    else overrides[name] = name === 'tags' && typeof value === 'string' ? (value.match(/\S+/g) ?? []) : value;
+    else if (isPicture) overrides[name] = internal.pathFrom(file, value);
+    else overrides[name] = name === 'tags' && typeof value === 'string' ? (value.match(/[^\s,]+/g) ?? []) : value;
   }
   const [isSized, isFlipped] = [object.w > 0 && object.h > 0, object.flipX || object.flipY];
   return {
@@ -85,12 +89,13 @@ export function makeFitting(source, make) {
  * A function in `prefabs`, or in its place, gets the object and makes the nodes itself.
  * @param {MapObject} object
  * @param {{ prefix?: string, prefabs?: Record<string, any> }} options
+ * @param {string} file
  */
-internal.spawnObject = (object, { prefix, prefabs }) => {
+internal.spawnObject = (object, { prefix, prefabs }, file) => {
   if (typeof prefabs === 'function') return $(prefabs(object));
   const kind = object.class || object.name;
   if (prefabs && Object.hasOwn(prefabs, kind) && typeof prefabs[kind] === 'function') return $(prefabs[kind](object));
-  const [instance, nid] = [instanceOf(object, prefabs), prefix ? `${prefix}/${object.id}` : String(object.id)];
+  const [instance, nid] = [instanceOf(object, file, prefabs), prefix ? `${prefix}/${object.id}` : String(object.id)];
   const make = (/** @type {Source} */ source) => buildAll([partOf(source)], /** @type {{}} */ ({ object }), nid);
   return instance && makeFitting(new Source(instance, `object ${object.id}`), make);
 };

@@ -84,9 +84,10 @@ export function layoutOf(id, room, objects) {
     .at('instances')
     .items(MAX_ITEMS)
     .map((source, index) => instanceIn(id, source, index));
+  const file = mapPathOf(room) ?? '';
   for (const object of objects) {
     const [{ name, x, y, w, h, cx, cy, properties }, subject] = [object, `room '${id}', object ${object.id}`];
-    const instance = instanceOf(object);
+    const instance = instanceOf(object, file);
     if (object.class?.toLowerCase() === 'exit') {
       exits[name || properties.name || object.id] ??= exitOf(new Source({ ...properties, x, y, w, h }, subject));
     } else if (instance) {

@@ -33,7 +33,7 @@ const changesOf = ({ contents, map }) => ({ ...contents.changes(), tiles: map.ex
  * The room makes its instances itself. The map only has to learn which of its tile objects not to draw.
  * @param {MapObject} object
  */
-const claim = (object) => (object.tile && instanceOf(object) ? $('<area>').remove() : null);
+const claim = (object) => (object.tile && instanceOf({ ...object, properties: {} }, '') ? $('<area>').remove() : null);
 
 /** @param {Source} room */
 function mapOf(room) {

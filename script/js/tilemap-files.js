@@ -15,6 +15,8 @@ import { batchesOf, objectsFrom, populateAll, populateWhole, toWorld } from './t
 
 /** By path: the levels of it that are kept as rooms. @type {Map<string, Set<string | undefined>>} */
 const rooms = new Map();
+/** The files whose last load threw, so that the game's code after it has not run. @type {Set<string>} */
+const refused = new Set();
 
 /** @param {Wrapper} map @returns {Recipe} */
 function recipeOf(map) {
@@ -123,20 +125,24 @@ function rebuild(live) {
 
 /** @template T @param {string} path @param {() => T} load @returns {T} */
 function watch(path, load) {
-  return internal.watched('map', path, load, () => {
+  refused.add(path);
+  const loaded = internal.watched('map', path, load, () => {
+    if (refused.has(path)) $.script.reload();
     for (const level of rooms.get(path) ?? []) internal.openMapRoom(`${path}\n${level}`, path, level);
     for (const map of $('tilemap')
       .toArray()
       .map((node) => $(node)))
       if (recipeOf(map).paths.has(path)) rebuild(map);
   });
+  refused.delete(path);
+  return loaded;
 }
 
-/** @param {Wrapper} map @param {number} first @param {MapSpawnOptions & Copy} options */
-function addBatch(map, first, { spawn, prefabs, prefix, undrawn }) {
+/** @param {Wrapper} map @param {string} file @param {number} first @param {MapSpawnOptions & Copy} options */
+function addBatch(map, file, first, { spawn, prefabs, prefix, undrawn }) {
   const objects = objectsFrom(map, first);
   const options = { spawn, prefabs, prefix, undrawn };
-  const batch = { first, count: objects.length, options, isShown: spawn !== false, made: new Map(), undrawn: [] };
+  const batch = { file, first, count: objects.length, options, isShown: spawn !== false, made: new Map(), undrawn: [] };
   batchesOf(map).push(batch);
   return { batch, objects };
 }
@@ -148,8 +154,12 @@ extend($.tilemap, {
     return withSpare(watch(path, start), (map) => {
       const options = { spawn, prefabs, prefix, undrawn };
       Object.assign(recipeOf(map), { start, paths: new Set([path]) });
-      remember(map, 'objects', (again) => addBatch(again, 0, options), ['load', path, { solid, tiles, level, world }]);
-      const { batch, objects } = addBatch(map.attr(attributes), 0, options);
+      remember(map, 'objects', (again) => addBatch(again, path, 0, options), [
+        'load',
+        path,
+        { solid, tiles, level, world },
+      ]);
+      const { batch, objects } = addBatch(map.attr(attributes), path, 0, options);
       populateWhole(map, batch, objects, spawn !== false);
       return map;
     });
@@ -168,7 +178,7 @@ extend($.fn, {
         internal.stampTilemap(map, from, x, y, options.flipX, options.flipY, options.clear);
       const { first, ...placed } = withRoom(source, options, stamp);
       if (own?.ysort) map.attr('ysort', true);
-      return { placed, ...addBatch(map, first, options) };
+      return { placed, ...addBatch(map, typeof source === 'string' ? source : '', first, options) };
     };
     const { placed, batch, objects } = step(this);
     recipe.start ??= () => $('<tilemap>', own);

@@ -5,6 +5,7 @@ import { extend, internal } from './internal.js';
 /**
  * The objects of one file in a map, which are the map's from `first` on.
  * @typedef {object} Batch
+ * @property {string} file Empty if they came from another node.
  * @property {number} first
  * @property {number} count
  * @property {MapSpawnOptions & Copy} options
@@ -112,7 +113,8 @@ function populate(map, batch, objects, spawns) {
     const key = object.id && !seen.has(object.id) ? object.id : `#${index}`;
     seen.add(key);
     if (batch.made.has(key) && JSON.stringify(batch.made.get(key)?.object) !== JSON.stringify(object)) drop(key);
-    const nodes = spawns && !batch.made.get(key)?.isPrefab && internal.spawnObject(place(object), batch.options);
+    const nodes =
+      spawns && !batch.made.get(key)?.isPrefab && internal.spawnObject(place(object), batch.options, batch.file);
     if (nodes && nodes.length > 0) {
       drop(key);
       batch.made.set(key, { object, nodes, isPrefab: true });

@@ -44,6 +44,16 @@ fn a_property_that_does_not_fit_the_attribute_of_its_name_becomes_data() {
 }
 
 #[test]
+fn a_picture_in_a_property_is_relative_to_its_map() {
+    let script = "$.tilemap.load('maps/b.tmx'); $.tilemap.create().stamp('maps/b.tmx');
+        $.room.define('b', 'maps/b.tmx').enter('b');";
+    let map = level(&object(1, "gem", 0, &[("sprite", "../tile.png")])).replace(r#""tile.png""#, r#""../tile.png""#);
+    game(script, &[]).file("maps/b.tmx", map).play(|game| {
+        assert_eq!(game.eval("$('pickup').map((_, gem) => gem.attr('sprite'))"), json!(vec!["tile.png"; 3]));
+    });
+}
+
+#[test]
 fn a_prefab_that_throws_leaves_no_node_of_a_load_and_doubles_none_in_a_reload() {
     let script = "$.prefab.register('trap', { setup() { throw new Error('sprung'); } });";
     let gems = [object(1, "gem", 0, &[]), object(3, "gem", 8, &[])];

@@ -139,6 +139,22 @@ fn a_changed_script_restarts_the_scene_and_a_broken_one_does_not() {
 }
 
 #[test]
+fn data_that_breaks_its_schema_causes_no_restart_and_a_mended_map_does() {
+    let script = "globalThis.box = $.prefab.instantiate('box'); try { $.tilemap.load('a.tmx'); } catch {}";
+    let map = r#"<map width="1" height="1" tilewidth="8" tileheight="8"></map>"#;
+    let setup = Game::new(script).file("prefabs/box.json", r#"{"x": 1}"#).file("a.tmx", &map[..20]);
+    let state = "[box.x, $.count('tilemap'), $.script.count(), $.reload.errors().length]";
+    setup.play(|game| {
+        edit(setup.dir(), "a.tmx", map);
+        reload(game);
+        assert_eq!(game.eval(state), json!([1, 1, 1, 0]));
+        edit(setup.dir(), "prefabs/box.json", r#"{"x": "left"}"#);
+        reload(game);
+        assert_eq!((game.eval(state), game.take_faults()), (json!([1, 1, 1, 1]), vec![(Code::BadAsset, 1)]));
+    });
+}
+
+#[test]
 fn a_map_from_the_background_reloads_its_collision_data_or_keeps_it() {
     let tileset = |top: &str| {
         format!(

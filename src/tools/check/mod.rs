@@ -216,10 +216,10 @@ impl Checker {
         let mut assets = Assets::new(self.files.clone());
         let levels: Vec<_> = match is_ldtk(&self.files.read_text(path)?) {
             true => assets.check_ldtk(path)?,
-            false => vec![assets.import_map(path, None).map(|map| (map.errors, map.warnings))],
+            false => vec![assets.import_map(path, None).map(|map| [map.errors, map.warnings])],
         };
         for level in levels {
-            let (errors, warnings) = level.unwrap_or_else(|error| (vec![error], Vec::new()));
+            let [errors, warnings] = level.unwrap_or_else(|error| [vec![error], Vec::new()]);
             self.add_all(path, errors, warnings);
         }
         Ok(())

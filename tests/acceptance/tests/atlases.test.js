@@ -42,6 +42,7 @@ test('a sheet answers as Russiano2D documents it', () => {
 });
 
 test('an atlas that does not load is an error, and gives null', () => {
+  $.test.throws('E_BAD_ASSET', () => $.atlas.parse('{'));
   expectError('E_MISSING_ASSET');
   equal($.atlas.load('none', 'none.json'), null);
   expectError('E_BAD_ASSET');

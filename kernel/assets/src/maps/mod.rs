@@ -56,10 +56,10 @@ impl Assets {
     }
 
     /// Imports each level of a project, and gives its errors and warnings, or why it was refused.
-    pub fn check_ldtk(&mut self, path: &str) -> Result<Vec<Result<(Vec<Error>, Vec<Error>)>>> {
+    pub fn check_ldtk(&mut self, path: &str) -> Result<Vec<Result<[Vec<Error>; 2]>>> {
         let path = self.files.resolve("", path)?;
         let text = self.files.read_text(&path)?;
-        ldtk::import_each(self, &path, &text, |map| (map.errors, map.warnings))
+        ldtk::import_each(self, &path, &text, |map| [map.errors, map.warnings])
     }
 
     /// What `$.tilemap.levels` gives.

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sente_assets::Reading;
+use sente_assets::{Document, Files, Format, Reading};
 use sente_kernel::diagnostics::Severity;
 use sente_kernel::{Code, Error};
-use serde::de::IgnoredAny;
+
 use serde_json::Value as Json;
 
 use crate::bridge::{Result, Value, atom};
@@ -55,7 +55,14 @@ pub(super) fn is_script(path: &str) -> bool {
     [".js", ".mjs"].iter().any(|extension| path.to_lowercase().ends_with(extension))
 }
 
-/// Asks for a restart unless one of the changed files does not even parse. Then the game runs on as it is.
+/// A restart has the last good scripts to fall back on, and no last good data.
+fn check_data(files: &Files, path: &str) -> sente_kernel::Result<()> {
+    let mut document = Document::read(files, path)?;
+    let errors = Format::of_file(path, &document.json).map(|format| document.check(format));
+    errors.into_iter().flatten().next().map_or(Ok(()), Err)
+}
+
+/// Asks for a restart unless a changed file does not parse, or breaks its schema. Then the game runs on as it is.
 pub(super) fn request_if_sound(host: &mut Host) -> Result<bool> {
     let mut is_sound = true;
     for path in host.reloads().stale.clone() {
@@ -63,7 +70,7 @@ pub(super) fn request_if_sound(host: &mut Host) -> Result<bool> {
         let outcome = match path.to_lowercase().ends_with(".json") {
             // If it is still imported, the restart says so.
             _ if !files.exists(&path) => Ok(()),
-            true => files.read_json::<IgnoredAny>(&path).map(drop).map_err(Into::into),
+            true => check_data(files, &path).map_err(Into::into),
             false if is_script(&path) => host.compile_afresh(&path),
             false => Ok(()),
         };
