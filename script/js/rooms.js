@@ -79,7 +79,7 @@ function openExits({ layout, traveller }) {
   }
 }
 
-/** Brings a room in line with the objects of its map, which has been reloaded. @param {Visit} of @param {Source} room */
+/** Brings a room in line with the objects of its reloaded map. @param {Visit} of @param {Source} room */
 function refresh(of, room) {
   const layout = layoutIn(of.id, room, of.map);
   of.contents.replace(layout.instances);

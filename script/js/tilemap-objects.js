@@ -14,7 +14,10 @@ import { extend, internal } from './internal.js';
  * @property {number[]} undrawn The indexes of the tile objects that are left out of the picture.
  */
 
-/** A copy of a map makes no nodes, and draws the tile objects that the original does. @typedef {{ undrawn?: number[] }} Copy */
+/**
+ * A copy of a map makes no nodes, and draws the tile objects that the original does.
+ * @typedef {{ undrawn?: number[] }} Copy
+ */
 
 /** A body's polygon has at most this many. */
 const MAX_POINTS = 8;
