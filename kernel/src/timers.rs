@@ -68,7 +68,9 @@ impl Timers {
     }
 
     pub fn cancel_where(&mut self, mut is_cancelled: impl FnMut(Callback, Option<Owner>) -> bool) {
-        self.timers.iter_mut().for_each(|timer| timer.is_over |= is_cancelled(timer.callback, timer.owner.map(|(owner, _)| owner)));
+        self.timers
+            .iter_mut()
+            .for_each(|timer| timer.is_over |= is_cancelled(timer.callback, timer.owner.map(|(owner, _)| owner)));
     }
 
     /// After a restore: takes the callback of each running timer that is here too, and releases the others.
@@ -91,7 +93,10 @@ impl Timers {
         while let Some(timer) = self.timers[..firing.end].get_mut(firing.next) {
             if timer.owner.is_some_and(|(owner, kind)| !nodes.processes(owner.row, kind)) {
                 (timer.due, timer.due_tick) = (timer.due + 1.0, timer.due_tick.saturating_add(1));
-            } else if timer.due_tick <= now && !timer.is_over && timer.owner.is_none_or(|(owner, _)| nodes.slots.holds(owner)) {
+            } else if timer.due_tick <= now
+                && !timer.is_over
+                && timer.owner.is_none_or(|(owner, _)| nodes.slots.holds(owner))
+            {
                 match timer.period {
                     Some(period) => (timer.due, timer.due_tick) = (timer.due + period, whole_ticks(timer.due + period)),
                     None => timer.is_over = true,

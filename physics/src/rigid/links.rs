@@ -151,7 +151,8 @@ impl Link {
         let kind = if body.is_frozen { RigidBodyType::Fixed } else { RigidBodyType::Dynamic };
         let vel_px_s = Vec2::select(body.is_pinned.into(), Vec2::ZERO, body.vel_px_s);
         let spin_rad_s = if body.can_spin && !body.is_frozen { body.spin_rad_s } else { 0.0 };
-        let (weight, pose) = (if body.is_weightless || body.is_hovering { 0.0 } else { 1.0 }, (body.pos, body.rotation()));
+        let (weight, pose) =
+            (if body.is_weightless || body.is_hovering { 0.0 } else { 1.0 }, (body.pos, body.rotation()));
         let n_substeps = if body.n_joints > 0 { JOINT_SUBSTEPS } else { 0 };
 
         let mirrored = &world.bodies[self.body];

@@ -7,12 +7,7 @@ use crate::bridge::{Call, Result, Value};
 use crate::host::{Api, Attribute, Event, Host, OBSERVED, Selection, canonical_name, text};
 
 pub(super) fn install(api: &mut Api) -> Result<()> {
-    api.methods(&[
-        ("on", on),
-        ("off", off),
-        ("emit", emit),
-        ("trigger", emit),
-    ])?;
+    api.methods(&[("on", on), ("off", off), ("emit", emit), ("trigger", emit)])?;
     api.functions(
         "",
         &[

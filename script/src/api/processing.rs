@@ -83,7 +83,9 @@ fn processing(host: &mut Host, call: &Call) -> Result {
 
 fn active(host: &mut Host, call: &Call) -> Result {
     if call.args.is_empty() {
-        return Ok(host.read_first(call, |host, row| host.world.core.nodes.processing[row].intersects(ACTIVITY))?.into());
+        return Ok(host
+            .read_first(call, |host, row| host.world.core.nodes.processing[row].intersects(ACTIVITY))?
+            .into());
     }
     host.write_each(call, |host, row| {
         switch(host, row, ACTIVITY, call[0].is_truthy());
@@ -166,7 +168,9 @@ fn announce_crossings(host: &mut Host) -> Result<()> {
     let mut crossings = std::mem::take(&mut host.world.core.activation.crossings);
     for Crossing { node, has_entered } in crossings.drain(..) {
         let core = &mut host.world.core;
-        let Some(watch) = core.activation.watches.get(node.row).filter(|_| core.nodes.slots.holds(node)) else { continue };
+        let Some(watch) = core.activation.watches.get(node.row).filter(|_| core.nodes.slots.holds(node)) else {
+            continue;
+        };
         let (is_auto, is_region) = (watch.is_auto, matches!(watch.field, Field::Region(_)));
         if watch.is_once {
             core.activation.watches.remove(node.row);

@@ -45,7 +45,9 @@ pub(super) fn install(api: &mut Api) -> Result<()> {
     )?;
     api.internal(&[
         ("addTickTimer", add_in_ticks),
-        ("addOwnTimer", |host, call| add(host, call, ticks_from_ms(unbounded(&call[0], "the time")?), false, Role::Internal)),
+        ("addOwnTimer", |host, call| {
+            add(host, call, ticks_from_ms(unbounded(&call[0], "the time")?), false, Role::Internal)
+        }),
         ("steps", |host, call| {
             let domain = domain_named(host, &call[0])?;
             Ok(host.world.core.clock.steps(domain).into())
