@@ -151,6 +151,10 @@ fn data_that_breaks_its_schema_causes_no_restart_and_a_mended_map_does() {
         edit(setup.dir(), "prefabs/box.json", r#"{"x": "left"}"#);
         reload(game);
         assert_eq!((game.eval(state), game.take_faults()), (json!([1, 1, 1, 1]), vec![(Code::BadAsset, 1)]));
+        edit(setup.dir(), "prefabs/box.json", r#"{"x": 2}"#);
+        reload(game);
+        game.forget_diagnostics();
+        assert_eq!(game.eval(state), json!([2, 1, 2, 0]));
     });
 }
 
