@@ -15,6 +15,8 @@ use crate::{Hit, Scene, Search};
 pub const HIT_STRIDE: usize = 6;
 const MISS: [f32; HIT_STRIDE] = [-1.0, 0.0, 0.0, 0.0, 0.0, -1.0];
 const QUERIES_PER_CHUNK: usize = 64;
+/// A batch this small is done before a sleeping worker could join in.
+const MAX_INLINE_QUERIES: usize = 256;
 
 /// What each four numbers of a batch stand for.
 #[derive(Clone, Copy)]
@@ -38,7 +40,8 @@ impl Scene<'_> {
         jobs: &Jobs,
     ) -> Result<usize> {
         let (n_hits, first_bad) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
-        jobs.for_chunks(&mut results[..queries.len()], QUERIES_PER_CHUNK, |first, results| {
+        let chunk_len = if queries.len() <= MAX_INLINE_QUERIES { MAX_INLINE_QUERIES } else { QUERIES_PER_CHUNK };
+        jobs.for_chunks(&mut results[..queries.len()], chunk_len, |first, results| {
             let mut n_hits_here = 0;
             for (index, result) in (first..).zip(results) {
                 let query = queries[index];
