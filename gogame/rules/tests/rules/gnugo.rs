@@ -1,9 +1,9 @@
-//! Legality against GNU Go, on every point after every move of random games. `docs/go-rules.md` has the commands.
+//! Legality against GNU Go, on every point after every move of random games. 
 
 use std::io::Write;
 use std::ops::Range;
 use std::process::{Command, Stdio};
-use std::{env, thread};
+use std::thread;
 
 use sente_go_rules::{fixed_handicap, max_fixed_handicap};
 
@@ -66,14 +66,6 @@ fn compare(seeds: Range<u32>) {
 }
 
 #[test]
-fn quick() {
-    compare(0..30);
-}
-
-#[test]
-#[ignore = "takes 40 s; `quick` is the same check on fewer games"]
-fn full() {
-    let number = |name, default| env::var(name).map_or(default, |text| text.parse().unwrap());
-    let first = number("FIRST_SEED", 0);
-    compare(first..first + number("GAMES", 1000));
+fn legality_agrees_over_a_thousand_games() {
+    compare(0..1000);
 }
