@@ -1,4 +1,4 @@
-//! Legality against GNU Go, on every point after every move of random games. 
+//! Legality against GNU Go, on every point after every move of random games.
 
 use std::io::Write;
 use std::ops::Range;
